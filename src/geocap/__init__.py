@@ -1,0 +1,1 @@
+"""True, specific captions and summaries for places."""

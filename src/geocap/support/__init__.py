@@ -1,0 +1,1 @@
+"""Settings, errors and file handling that every other package uses."""

@@ -1,0 +1,22 @@
+"""Progress and notes, both on stderr."""
+
+import logging
+from collections.abc import Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+log = logging.getLogger("geocap")
+
+
+def progress(items: Iterable[T], label: str, unit: str, total: int | None = None) -> Iterable[T]:
+    """Show a bar when notes are switched on, as the command line does, and the job is not instant."""
+    if not log.isEnabledFor(logging.INFO):
+        return items
+    import sys
+
+    from tqdm import tqdm
+
+    # A log file gets an occasional line rather than ten a second.
+    delay, interval = (0.5, 0.1) if sys.stderr.isatty() else (5, 10)
+    return tqdm(items, label, total, unit=f" {unit}", delay=delay, mininterval=interval, leave=False)
