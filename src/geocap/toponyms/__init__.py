@@ -1,0 +1,1 @@
+"""The place layer that captions and summaries share."""

@@ -1,0 +1,4 @@
+"""The notices that map data requires."""
+
+OSM_CREDIT = "© OpenStreetMap contributors (ODbL), https://www.openstreetmap.org/copyright"
+GEONAMES_CREDIT = "Adapted from GeoNames (CC BY 4.0), https://creativecommons.org/licenses/by/4.0/"

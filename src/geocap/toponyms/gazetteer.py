@@ -1,0 +1,139 @@
+"""The built-in world gazetteer: GeoNames' settlements, with time-zone outlines standing in for borders."""
+
+import json
+import math
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import tzfpy
+from numpy.typing import NDArray
+
+from geocap.support.text import name_key
+from geocap.toponyms.credits import GEONAMES_CREDIT
+from geocap.toponyms.geometry import EARTH_RADIUS_M, Floats
+from geocap.toponyms.place import Place
+
+DATA_FILE = Path(__file__).parent / "data" / "gazetteer.npz"
+
+_METRES_PER_DEGREE = math.radians(EARTH_RADIUS_M)
+_STATE_SEARCH_M = (15_000, 60_000, 250_000)
+
+
+class Gazetteer:
+    def __init__(self) -> None:
+        with np.load(DATA_FILE) as arrays:
+            self._lat = np.cumsum(arrays["lat_steps"]) / 1e5
+            self._lon = arrays["lon"] / 1e5
+            self._id, self._population, self._type, self._region, self._parent = (
+                arrays[name] for name in ("id", "population", "type", "region", "parent")
+            )
+            self._names = arrays["names"].tobytes().split(b"\n")
+            tables = json.loads(arrays["tables"].tobytes())
+        self._types: list[str] = tables["types"]
+        self._regions: list[list[str]] = tables["regions"]
+        self._countries: dict[str, tuple[str, int]] = tables["countries"]
+        self._zones: dict[str, list[str]] = tables["zones"]
+        self._country_of_region = np.array([country for country, _, _ in self._regions])
+        self._state_ids = {(country, name): state_id for country, name, state_id in self._regions}
+        self.place = lru_cache(maxsize=50_000)(self._place)
+
+    def near(self, lat: float, lon: float, radius_m: float) -> list[Place]:
+        """Settlements within `radius_m`, nearest first."""
+        return [self.place(row) for row in self._rows_near(lat, lon, radius_m)[0].tolist()]
+
+    def cities_covering(self, lat: float, lon: float, margin_m: float) -> list[Place]:
+        """Cities so large that they reach this far, though their centres are kilometres away."""
+        rows, distances = self._rows_near(lat, lon, 40_000)
+        large = self._population[rows] > 500_000
+        cities = zip(map(self.place, rows[large].tolist()), distances[large], strict=True)
+        return [city for city, distance in cities if distance < 1.3 * city.built_up_radius_m + margin_m]
+
+    def country_code(self, lat: float, lon: float) -> str | None:
+        """None on the open sea, and where the claims of two countries overlap."""
+        claims = {tuple(self._zones.get(zone, ())) for zone in tzfpy.get_tzs(lon, lat)} - {()}
+        if len(claims) != 1:
+            return None
+        (codes,) = claims
+        if len(codes) == 1:
+            return codes[0]
+        region = self._agreed_region(lat, lon, codes, by_country=True)
+        return None if region is None else self._regions[region][0]
+
+    def is_open_sea(self, lat: float, lon: float) -> bool:
+        return all(zone.startswith("Etc/GMT") for zone in tzfpy.get_tzs(lon, lat))
+
+    def country(self, code: str, lat: float, lon: float) -> Place | None:
+        if code not in self._countries:
+            return None
+        name, geonames_id = self._countries[code]
+        return Place(
+            name, "country", lat, lon, f"geonames/{geonames_id}", country_code=code, credit=GEONAMES_CREDIT
+        )
+
+    def state(self, lat: float, lon: float, country_code: str, name: str | None = None) -> Place | None:
+        """The state of this name, or else the one that the settlements all around agree on."""
+        if not name:
+            region = self._agreed_region(lat, lon, (country_code,), by_country=False)
+            name = None if region is None else self._regions[region][1]
+        geonames_id = self._state_ids.get((country_code, name or ""))
+        if not name or geonames_id is None:
+            return None
+        return Place(
+            name, "state", lat, lon, geonames_id and f"geonames/{geonames_id}", credit=GEONAMES_CREDIT
+        )
+
+    @cached_property
+    def name_keys(self) -> tuple[list[str], list[int]]:
+        """Every name's key, and the row that each belongs to."""
+        pairs = [
+            (name_key(name), row)
+            for row, names in enumerate(self._names)
+            for name in names.decode().split("|")
+        ]
+        return [key for key, _ in pairs], [row for _, row in pairs]
+
+    def _agreed_region(self, lat: float, lon: float, codes: tuple[str, ...], by_country: bool) -> int | None:
+        for radius in _STATE_SEARCH_M:
+            rows, distances = self._rows_near(lat, lon, radius)
+            inland = (self._country_of_region[self._region[rows], None] == codes).any(axis=1)
+            regions, distances = self._region[rows[inland]], distances[inland]
+            # A border usually runs about midway between the towns on either side of it.
+            if len(regions) and (reach := 2 * distances[0] + 500) <= radius:
+                close = regions[distances <= reach]
+                votes = self._country_of_region[close] if by_country else close
+                return int(close[0]) if (votes == votes[0]).all() else None
+        return None
+
+    def _rows_near(self, lat: float, lon: float, radius_m: float) -> tuple[NDArray[np.intp], Floats]:
+        degrees = radius_m / _METRES_PER_DEGREE
+        first, last = np.searchsorted(self._lat, (lat - degrees, lat + degrees))
+        east = np.abs(self._lon[first:last] - lon)
+        east = np.minimum(east, 360 - east) * math.cos(math.radians(lat))
+        rows = np.flatnonzero(east <= degrees)
+        distances = np.hypot(east[rows], self._lat[rows + first] - lat) * _METRES_PER_DEGREE
+        order = np.argsort(distances)[: np.count_nonzero(distances <= radius_m)]
+        return rows[order] + first, distances[order]
+
+    def _place(self, row: int) -> Place:
+        name, *aliases = self._names[row].decode().split("|")
+        country_code, state_name, _ = self._regions[self._region[row]]
+        return Place(
+            name,
+            self._types[self._type[row]],
+            float(self._lat[row]),
+            float(self._lon[row]),
+            f"geonames/{self._id[row]}",
+            aliases=tuple(aliases),
+            population=int(self._population[row]),
+            country_code=country_code,
+            state_name=state_name,
+            gazetteer_id=f"geonames/{self._id[row]}",
+            part_of=f"geonames/{self._parent[row]}" if self._parent[row] else None,
+            credit=GEONAMES_CREDIT,
+        )
+
+
+@cache
+def world() -> Gazetteer:
+    return Gazetteer()

@@ -1,0 +1,145 @@
+"""The place index: the maps that the user has added, and the built-in gazetteer behind them."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from geocap.support.files import PathLike
+from geocap.support.progress import progress
+from geocap.support.settings import home_folder
+from geocap.support.stores import StoreFolder, source_name
+from geocap.toponyms.credits import OSM_CREDIT
+from geocap.toponyms.gazetteer import world
+from geocap.toponyms.geometry import EARTH_RADIUS_M, Box, metres_per_unit, project, wrapped_boxes
+from geocap.toponyms.merging import group_namesakes, merge_namesakes
+from geocap.toponyms.place import Place
+from geocap.toponyms.position import Position
+from geocap.toponyms.relations import NEAR_M
+from geocap.toponyms.sources import FORMAT_VERSION, Source, SourceInfo, write_source
+from geocap.toponyms.surroundings import Neighbourhood, Sighting, Surroundings
+
+CONTEXT_RADIUS_M = 10_000
+REMOTE_TOWN_M = 50_000
+
+_CELL_DEGREES = 0.02
+_CELL_REACH_M = math.radians(_CELL_DEGREES / 2) * EARTH_RADIUS_M
+_CACHED_CELLS = 256
+_CACHED_PLACES = 60_000
+# Where two sources describe one place equally well, the earlier format speaks for it.
+_FORMAT_ORDER = ("geojson", "osm", "table", "geonames")
+
+
+class PlaceIndex:
+    """Opens without loading any map; places are read a grid cell at a time and kept for the next photo."""
+
+    def __init__(self, home: PathLike | None = None) -> None:
+        self.home = home_folder(home)
+        self._folder = StoreFolder(self.home / "places", FORMAT_VERSION, "places")
+        self._forget()
+
+    def add(self, path: PathLike, *, name: str | None = None, credit: str | None = None) -> SourceInfo:
+        """Import a map file, replacing any source of the same name. On failure the index is unchanged."""
+        from geocap.toponyms.importers import read_map
+
+        path = Path(path)
+        file = read_map(path)
+        name = name or source_name(path)
+        return self.add_places(file.places, name, file.format, credit or file.credit, str(path))
+
+    def add_frame(self, frame: Any, *, name: str, credit: str | None = None) -> SourceInfo:
+        """Import a GeoDataFrame, such as osmnx returns."""
+        from geocap.toponyms.importers.features import is_from_osmnx, read_frame
+
+        format, usual_credit = ("osm", OSM_CREDIT) if is_from_osmnx(frame) else ("geojson", "")
+        return self.add_places(read_frame(frame, name), name, format, credit or usual_credit, name)
+
+    def add_places(
+        self, places: Iterable[Place], name: str, format: str, credit: str, origin: str
+    ) -> SourceInfo:
+        places = progress(places, f"Importing {name}", "objects")
+        info = write_source(self._folder, places, name=name, format=format, credit=credit, origin=origin)
+        self._forget()
+        return info
+
+    def remove(self, name: str) -> None:
+        self._folder.remove(name)
+        self._forget()
+
+    def sources(self) -> list[SourceInfo]:
+        return [source.info for source in self._sources]
+
+    def find(self, name: str, *, limit: int | None = 10, exact: bool = False) -> list[Place]:
+        """Places by name, best match first. `exact` still forgives accents, case and punctuation."""
+        from geocap.toponyms.search import find_places
+
+        return [place for _, place in find_places(self._sources, name, exact)[:limit]]
+
+    def near(
+        self, position: Position, *, radius_m: float = CONTEXT_RADIUS_M, limit: int = 20
+    ) -> list[Sighting]:
+        """The nearest places of every type, nearest first."""
+        reach = min(radius_m, 250)
+        while True:
+            places = self._places(position.lat, position.lon, reach, reach)
+            surroundings = Surroundings(position, Neighbourhood(places))
+            found = surroundings.within(reach)
+            if len(found) >= limit or reach == radius_m:
+                return surroundings.sightings(found[:limit])
+            reach = min(radius_m, reach * 4)
+
+    def around(self, position: Position) -> Surroundings:
+        """Prominent places within 10 km, and streets, shops and the like within 1 km."""
+        cell = round(position.lat / _CELL_DEGREES), round(position.lon / _CELL_DEGREES)
+        return Surroundings(position, self._neighbourhood(*cell))
+
+    @cached_property
+    def _sources(self) -> list[Source]:
+        sources = map(Source, self._folder.open_all())
+        return sorted(sources, key=lambda source: _FORMAT_ORDER.index(source.info.format))
+
+    def _forget(self) -> None:
+        vars(self).pop("_sources", None)
+        self._loaded: dict[Source, dict[int, Place]] = {}
+        self._merged = lru_cache(maxsize=_CACHED_PLACES // 4)(merge_namesakes)
+        self._neighbourhood = lru_cache(maxsize=_CACHED_CELLS)(self._load_cell)
+
+    def _load_cell(self, row: int, column: int) -> Neighbourhood:
+        lat, lon = row * _CELL_DEGREES, column * _CELL_DEGREES
+        # Exactly as far as a camera in the cell's corner needs, with room for its GPS error.
+        return Neighbourhood(
+            self._places(lat, lon, CONTEXT_RADIUS_M + _CELL_REACH_M, NEAR_M + _CELL_REACH_M + 50)
+        )
+
+    def _places(self, lat: float, lon: float, prominent_m: float, minor_m: float) -> list[Place]:
+        if sum(map(len, self._loaded.values())) > _CACHED_PLACES:
+            self._loaded.clear()
+            self._merged.cache_clear()
+            self._neighbourhood.cache_clear()
+        tiers = [
+            (box, prominent)
+            for prominent, reach in ((True, prominent_m), (False, minor_m))
+            for box in wrapped_boxes(_box_around(lat, lon, reach))
+        ]
+        places: list[Place] = []
+        for source in self._sources:
+            ids = sorted({i for box, prominent in tiers for i in source.ids_in(box, prominent)})
+            loaded = self._loaded.setdefault(source, {})
+            if missing := [i for i in ids if i not in loaded]:
+                loaded.update(source.load(missing))
+            places += map(loaded.__getitem__, ids)
+        gazetteer = world()
+        towns = gazetteer.near(lat, lon, prominent_m + 500) + gazetteer.cities_covering(
+            lat, lon, _CELL_REACH_M
+        )
+        if not towns and prominent_m >= CONTEXT_RADIUS_M:
+            towns = gazetteer.near(lat, lon, REMOTE_TOWN_M)[:5]
+        groups = group_namesakes(dict.fromkeys(places + towns))
+        return [place for group in groups for place in (self._merged(tuple(group)) if group[1:] else group)]
+
+
+def _box_around(lat: float, lon: float, reach_m: float) -> Box:
+    x, y = project(lat, lon)
+    reach = 1.01 * reach_m / metres_per_unit(lat)
+    return x - reach, y - reach, x + reach, y + reach

@@ -1,0 +1,149 @@
+"""The one description of a place that captions and summaries share."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import shapely
+
+from geocap.support.text import name_key
+from geocap.toponyms.geometry import Box, metres_per_unit, project, project_shape, unproject
+from geocap.toponyms.taxonomy import TYPES, PlaceType
+
+_USUAL_POPULATION = {"city": 100_000, "town": 8_000, "hamlet": 80, "suburb": 3_000, "neighbourhood": 400}
+_VILLAGE_POPULATION = 600
+_LARGE_RADIUS_M = 150
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    name: str
+    """The name on the map, in the local language."""
+    type: str
+    lat: float
+    lon: float
+    source_id: str
+    names: Mapping[str, str] = field(default_factory=dict)
+    """Names by language code."""
+    aliases: tuple[str, ...] = ()
+    area_m2: float = 0.0
+    radius_m: float = 0.0
+    """Half the diagonal of its bounding box: a hint of size only."""
+    population: int = 0
+    wikipedia: str | None = None
+    """As OpenStreetMap writes it: "ca:Parc Güell"."""
+    wikidata: str | None = None
+    admin_level: int = 0
+    country_code: str | None = None
+    state_name: str | None = None
+    gazetteer_id: str | None = None
+    """Its id in the built-in gazetteer, kept when a map has the same place."""
+    part_of: str | None = None
+    """For a district, the `gazetteer_id` of its city."""
+    credit: str = ""
+    parts: tuple[tuple[str, shapely.Geometry], ...] = field(default=(), repr=False)
+    """The map objects it is drawn from, with their Mercator shapes. Empty for a plain point."""
+
+    @cached_property
+    def kind(self) -> PlaceType:
+        return TYPES[self.type]
+
+    @property
+    def english_name(self) -> str:
+        return self.names.get("en", self.name)
+
+    @property
+    def all_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([self.name, *self.names.values(), *self.aliases]))
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Its local and English names, for comparing."""
+        return frozenset(name_key(name) or name for name in {self.name, self.english_name})
+
+    @cached_property
+    def centre(self) -> tuple[float, float]:
+        return project(self.lat, self.lon)
+
+    @cached_property
+    def shape(self) -> shapely.Geometry:
+        shapes = [shape for _, shape in self.parts]
+        if not shapes:
+            return shapely.Point(self.centre)
+        shape = shapes[0] if len(shapes) == 1 else shapely.GeometryCollection(shapes)
+        shapely.prepare(shape)
+        return shape
+
+    @cached_property
+    def box(self) -> Box:
+        return self.shape.bounds if self.parts else self.centre * 2
+
+    @cached_property
+    def columns(self) -> tuple[float, ...]:
+        """The numbers that `Neighbourhood` keeps in arrays."""
+        size = self.radius_m, self.population
+        return *self.box, *self.centre, *size, self.kind.number, self.salience, bool(self.parts)
+
+    @property
+    def is_area(self) -> bool:
+        return self.area_m2 > 0
+
+    @cached_property
+    def salience(self) -> int:
+        """The type's salience, one higher for a building or object with an encyclopedia article."""
+        salience = self.kind.salience
+        if (
+            self.wikipedia
+            and self.kind.is_a("structure")
+            and not self.kind.is_a("stop", "entrance", "plaque")
+        ):
+            return min(3, max(2, salience + 1))
+        return salience
+
+    @cached_property
+    def built_up_radius_m(self) -> float:
+        """A settlement's likely extent. Larger towns are denser, so it grows more slowly than a square root."""
+        if self.radius_m and not self.is_area:
+            # The circle that fits well inside a bounding box.
+            return self.radius_m / 2
+        population = self.population or _USUAL_POPULATION.get(self.type, _VILLAGE_POPULATION)
+        return float(1130 * (population / 10_000) ** 0.4)
+
+    @cached_property
+    def is_large_feature(self) -> bool:
+        """A settlement or a large natural feature, which "near" may reach from 5 km."""
+        if self.kind.is_a("settlement", "mountain", "sea", "glacier"):
+            return True
+        return self.kind.is_a("landscape", "water") and self.radius_m >= 500
+
+    @property
+    def is_prominent(self) -> bool:
+        """Whether it belongs in the context of a camera that is kilometres away."""
+        if self.kind.is_a("way", "residential area"):
+            return False
+        notable = self.salience == 3 or self.kind.is_a("area")
+        return notable or (self.salience > 0 and self.radius_m >= _LARGE_RADIUS_M)
+
+
+def shaped_place(shape: shapely.Geometry, source_id: str, **details: Any) -> Place:
+    """A place from a shape in longitude and latitude."""
+    if shape.geom_type == "Point":
+        return Place(lat=shape.y, lon=shape.x, source_id=source_id, **details)
+    parts = ((source_id, project_shape(shape)),)
+    return Place(source_id=source_id, parts=parts, **details | measurements(parts[0][1]))
+
+
+def measurements(shape: shapely.Geometry) -> dict[str, Any]:
+    """The fields of a `Place` that follow from its Mercator shape."""
+    (centre,) = shapely.get_coordinates(shapely.point_on_surface(shape)).tolist()
+    lat, lon = unproject(*centre)
+    scale = metres_per_unit(lat)
+    west, south, east, north = shape.bounds
+    return {
+        "lat": round(lat, 7),
+        "lon": round(lon, 7),
+        "area_m2": shape.area * scale**2,
+        "radius_m": math.hypot(east - west, north - south) / 2 * scale,
+    }

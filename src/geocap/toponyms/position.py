@@ -1,0 +1,75 @@
+"""Where the camera was, and reading coordinates as people type them."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from geocap.support.errors import InputError
+
+_NUMBER = r"\d{1,3}(?:\.\d+)?"
+_DEGREES = re.compile(
+    rf"(?P<before>[NSEW])? ?(?P<sign>[-+])?(?P<degrees>{_NUMBER})(?: ?(?:°|º|DEG|:| ) ?"
+    rf"(?:(?P<minutes>{_NUMBER})(?: ?(?:['′’:]| ) ?(?:(?P<seconds>{_NUMBER}) ?(?:\"|″|”|'')?)?)?)?)?"
+    r" ?(?P<after>[NSEW])?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    lat: float
+    lon: float
+    heading: float | None = None
+    """Degrees clockwise from north."""
+    error_m: float = 0.0
+    """The GPS error that the photo declares."""
+
+    def __post_init__(self) -> None:
+        if not -90 <= self.lat <= 90:
+            raise InputError(
+                f"latitude {self.lat:g} is outside -90 to 90; check that lat and lon are not swapped"
+            )
+        if not -180 <= self.lon <= 180:
+            raise InputError(
+                f"longitude {self.lon:g} is outside -180 to 180; give it in degrees, west negative"
+            )
+        if self.heading is not None and not -360 <= self.heading <= 360:
+            raise InputError(f"heading {self.heading:g} is not a compass bearing; give 0 to 360 degrees")
+
+
+def parse_position(lat: object, lon: object, heading: object = None) -> Position:
+    """A position from numbers, or text such as "-3,19", "3.19 W" or "41°24'52\"N"."""
+    return Position(
+        parse_degrees(lat, "latitude", "NS"),
+        parse_degrees(lon, "longitude", "EW"),
+        None if heading is None else parse_degrees(heading, "heading", ""),
+    )
+
+
+def optional_position(lat: object, lon: object, heading: object = None) -> Position | None:
+    return None if lat is None and lon is None else parse_position(lat, lon, heading)
+
+
+def parse_degrees(value: object, what: str, hemispheres: str) -> float:
+    if value is None:
+        raise InputError(f"the {what} is missing; give both lat and lon")
+    text = " ".join(str(value).upper().replace(",", ".").replace("−", "-").split())
+    try:
+        degrees = float(text)
+    except ValueError:
+        degrees = _sexagesimal(text, hemispheres)
+    if not math.isfinite(degrees):
+        raise InputError(f"{str(value)[:40]!r} is not a {what}; write degrees, such as 41.4145")
+    return degrees
+
+
+def _sexagesimal(text: str, hemispheres: str) -> float:
+    match = _DEGREES.fullmatch(text)
+    if not match:
+        return math.nan
+    letter = (match["before"] or "") + (match["after"] or "")
+    minutes, seconds = float(match["minutes"] or 0), float(match["seconds"] or 0)
+    contradictory = len(letter) > 1 or letter not in hemispheres or (letter and match["sign"])
+    if contradictory or minutes >= 60 or seconds > 60 or (match["minutes"] and "." in match["degrees"]):
+        return math.nan
+    degrees = float(match["degrees"]) + minutes / 60 + seconds / 3600
+    return -degrees if match["sign"] == "-" or letter in ("S", "W") else degrees

@@ -1,0 +1,120 @@
+"""The places around a camera, with their distances and bearings."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from geocap.toponyms.geometry import WORLD_WIDTH, Floats, metres_per_unit, project
+from geocap.toponyms.place import Place
+from geocap.toponyms.position import Position
+from geocap.toponyms.taxonomy import TYPES
+
+Indices = NDArray[np.intp]
+
+
+class Sighting(NamedTuple):
+    """A place as it lies from the camera."""
+
+    place: Place
+    distance_m: float
+    """To its nearest part; 0 inside it."""
+    bearing_deg: float
+    """From its nearest part to the camera, or from its centre when the camera is inside."""
+
+    @property
+    def inside(self) -> bool:
+        return self.distance_m == 0 and self.place.is_area
+
+
+class Neighbourhood:
+    """The places that matter anywhere in one grid cell, as columns. Photos taken close together share it."""
+
+    def __init__(self, places: Sequence[Place]) -> None:
+        self.places = places
+        columns = np.array([place.columns for place in places], float).reshape(-1, 11).T
+        self.west, self.south, self.east, self.north, self.x, self.y, self.radius_m, self.population = (
+            columns[:8]
+        )
+        self.type_numbers, self.salience = columns[8:10].astype(np.intp)
+        self.has_shape = columns[10].astype(bool)
+        self.shapes = np.array([place.shape if place.parts else None for place in places], object)
+        self._masks: dict[tuple[str, ...], NDArray[np.bool_]] = {}
+
+    def of_type(self, *names: str) -> NDArray[np.bool_]:
+        if names not in self._masks:
+            self._masks[names] = _type_mask(names)[self.type_numbers]
+        return self._masks[names]
+
+
+@cache
+def _type_mask(names: tuple[str, ...]) -> NDArray[np.bool_]:
+    return np.array([kind.is_a(*names) for kind in TYPES.values()])
+
+
+class Surroundings:
+    """Measures places exactly only when asked to: a city has thousands, and a caption needs a few."""
+
+    def __init__(self, position: Position, neighbourhood: Neighbourhood) -> None:
+        self.position = position
+        self.neighbourhood = cell = neighbourhood
+        x, self._y = project(position.lat, position.lon)
+        self._scale = metres_per_unit(position.lat)
+        # The camera, moved to each place's side of the antimeridian.
+        self._x = x + WORLD_WIDTH * np.round(((cell.west + cell.east) / 2 - x) / WORLD_WIDTH)
+        self._x[(cell.west <= x) & (x <= cell.east)] = x
+        self._east = self._x - np.minimum(np.maximum(self._x, cell.west), cell.east)
+        self._north = self._y - np.minimum(np.maximum(self._y, cell.south), cell.north)
+        self._unmeasured = cell.has_shape.copy()
+        self.distance_m: Floats = np.hypot(self._east, self._north) * self._scale
+        """To each place: a lower bound until the place is measured, then exact."""
+
+    def measure(self, indices: Indices) -> None:
+        todo = indices[self._unmeasured[indices]]
+        if not len(todo):
+            return
+        xs = self._x[todo]
+        camera = shapely.Point(xs[0], self._y) if (xs == xs[0]).all() else shapely.points(xs, self._y)
+        ends = shapely.get_coordinates(shapely.shortest_line(self.neighbourhood.shapes[todo], camera))
+        self._east[todo], self._north[todo] = (ends[1::2] - ends[::2]).T
+        self.distance_m[todo] = np.hypot(self._east[todo], self._north[todo]) * self._scale
+        self._unmeasured[todo] = False
+
+    def within(self, reach_m: float | Floats, among: NDArray[np.bool_] | bool = True) -> Indices:
+        """The places no further off than `reach_m`, measured, nearest first."""
+        self.measure(np.flatnonzero((self.distance_m <= reach_m) & among))
+        found = np.flatnonzero((self.distance_m <= reach_m) & among)
+        return found[np.argsort(self.distance_m[found], kind="stable")]
+
+    def bearings(self, indices: Indices) -> Floats:
+        self.measure(indices)
+        cell, apart = self.neighbourhood, self.distance_m[indices] > 0
+        east = np.where(apart, self._east[indices], self._x[indices] - cell.x[indices])
+        north = np.where(apart, self._north[indices], self._y - cell.y[indices])
+        return np.asarray(np.degrees(np.arctan2(east, north)) % 360)
+
+    def sightings(self, indices: Indices) -> list[Sighting]:
+        bearings = self.bearings(indices).tolist()
+        places: Iterable[Place] = map(self.neighbourhood.places.__getitem__, indices.tolist())
+        return list(map(Sighting, places, self.distance_m[indices].tolist(), bearings))
+
+    def from_centre(self, place: Place) -> tuple[float, float]:
+        """The distance and bearing from the place's centre to the camera."""
+        x, y = self._camera_beside(place)
+        east, north = x - place.centre[0], y - place.centre[1]
+        return math.hypot(east, north) * self._scale, math.degrees(math.atan2(east, north)) % 360
+
+    def nearest_part_id(self, place: Place) -> str:
+        """For a road of many segments, the segment that the camera is closest to."""
+        if len(place.parts) < 2:
+            return place.source_id
+        camera = shapely.Point(self._camera_beside(place))
+        return place.parts[int(shapely.distance([shape for _, shape in place.parts], camera).argmin())][0]
+
+    def _camera_beside(self, place: Place) -> tuple[float, float]:
+        x, y = project(self.position.lat, self.position.lon)
+        return x + WORLD_WIDTH * round((place.centre[0] - x) / WORLD_WIDTH), y
