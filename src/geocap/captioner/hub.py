@@ -1,0 +1,27 @@
+"""Pretrained weights from Hugging Face. Once they are cached, no request is made."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from geocap.support.errors import ModelError, first_line
+from geocap.support.progress import log
+
+
+def model_files(model: str, revision: str, names: Sequence[str], size: str) -> Path:
+    """The folder that holds these files of `model`, downloading them the first time."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = [try_to_load_from_cache(model, name, revision=revision) for name in names]
+    if all(isinstance(path, str) for path in cached):
+        return Path(str(cached[0])).parent
+    log.info(f"Downloading the picture model {model} ({size}), once")
+    # Each retry would print its own warning before our one line.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        return [Path(hf_hub_download(model, name, revision=revision)).parent for name in names][0]
+    except Exception as error:  # the client passes on its HTTP library's errors as they are
+        raise ModelError(
+            f"cannot download {model} ({first_line(error.__cause__ or error)}); "
+            "connect to the internet once, or use --place-only"
+        ) from None

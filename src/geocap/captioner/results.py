@@ -1,0 +1,39 @@
+"""What captioning returns."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Reference:
+    name: str
+    relation: str
+    type: str
+    source_id: str
+    distance_m: float
+    bearing_deg: float
+    """From the place to the camera, clockwise from north."""
+
+
+@dataclass(frozen=True)
+class Address:
+    sublocation: str | None = None
+    city: str | None = None
+    state: str | None = None
+    country: str | None = None
+    country_code: str | None = None
+
+
+@dataclass(frozen=True)
+class Caption:
+    id: str | None = None
+    file: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    caption: str | None = None
+    subject: str | None = None
+    references: tuple[Reference, ...] = ()
+    """Exactly the places that the caption names, in order."""
+    address: Address = Address()
+    keywords: tuple[str, ...] = ()
+    attribution: tuple[str, ...] = ()
+    error: str | None = None

@@ -1,0 +1,196 @@
+"""Choosing one to three places for a caption, from the most specific to the most general."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from geocap.captioner.ranker import Context
+from geocap.captioner.wording import Claim, is_generic
+from geocap.toponyms.geometry import turn
+from geocap.toponyms.index import REMOTE_TOWN_M
+from geocap.toponyms.place import Place
+from geocap.toponyms.relations import DIRECTIONS, NEAR_LARGE_M, NEAR_M, Viewpoint
+from geocap.toponyms.surroundings import Sighting
+
+MAX_CLAIMS = 3
+# People use these words more tightly than truth requires.
+_STANDING_ON_M = 15
+_AT_LANDMARK_M = 30
+_AT_DOOR_M = 10
+_BESIDE_LANDMARK_M = 80
+_NEAR_IN_TOWN_M = 250
+_NEAR_MINOR_M = 300
+_NEAR_LANDMARK_M = 600
+_NEAR_LINE_M = 150
+_NEAR_TOWN_M = 1_500
+# In these countries people name the state after a town; elsewhere, the country.
+_NAMED_BY_STATE = {"US", "CA", "AU", "GB"}
+
+
+def choose_claims(view: Viewpoint, context: Context) -> list[Claim]:
+    spot = _distinct(_true(view, _spot(view, context)))
+    town = _distinct(_true(view, _town(view, context, spot)))
+    claims = _distinct(spot[:2] + town[-1:] if spot[1:] else spot + town)
+    if len(claims) < 2 or not town or (len(claims) == 2 and town[-1].relation != "in"):
+        claims = _distinct(claims + list(_true(view, _region(view)))[:1])
+    return claims[:MAX_CLAIMS]
+
+
+def _true(view: Viewpoint, claims: Iterable[Claim]) -> Iterator[Claim]:
+    return (claim for claim in claims if claim.relation in view.true_relations(claim.seen))
+
+
+def _distinct(claims: Iterable[Claim]) -> list[Claim]:
+    kept: list[Claim] = []
+    for claim in claims:
+        if not any(_repeats(claim.seen.place, other.seen.place) for other in kept):
+            kept.append(claim)
+    return kept
+
+
+def _repeats(place: Place, earlier: Place) -> bool:
+    """The same name again, or a district that the earlier name already gives ("Kaisaniemi Park, Kaisaniemi")."""
+    if place.kind.is_a("suburb", "district"):
+        return any(f" {key} " in f" {other} " for key in place.keys for other in earlier.keys)
+    return bool(place.keys & earlier.keys)
+
+
+def _spot(view: Viewpoint, context: Context) -> Iterator[Claim]:
+    """The park, street or landmark."""
+    surroundings, cell = view.surroundings, view.surroundings.neighbourhood
+    nameable = (cell.salience >= 2) & ~cell.of_type("settlement", "division")
+    close = [
+        seen
+        for seen in surroundings.sightings(surroundings.within(_BESIDE_LANDMARK_M, nameable))
+        if _is_nameable(view, seen)
+    ]
+    around = [seen for seen in close if seen.inside and not seen.place.kind.is_a("way", "waterway")]
+    around.sort(key=lambda seen: (-seen.place.salience, seen.place.area_m2))
+    grounds = [Claim("in", seen) for seen in around if not _is_built(seen.place)][:1]
+    if view.shown:
+        yield Claim("shows", view.shown)
+        yield from (claim for claim in grounds if claim.seen.place.area_m2 > view.shown.place.area_m2)
+        return
+    way = next((seen for seen in close if "on" in view.true_relations(seen)), None)
+    standing = way if way and way.distance_m <= _STANDING_ON_M else None
+    site = next((seen for seen in around if _is_built(seen.place)), None)
+    landmark = next((seen for seen in close if _is_landmark(seen) and seen is not way), None)
+    if site:
+        yield Claim("at", site)
+        yield from grounds or ([_on(standing)] if standing else [])
+    elif grounds:
+        if landmark and landmark.distance_m <= _AT_LANDMARK_M and _is_built(landmark.place):
+            yield Claim("at", landmark)
+        elif standing:
+            yield _on(standing)
+        yield from grounds
+    elif standing:
+        yield _on(standing)
+        yield from [Claim("near", landmark)] if landmark else []
+    elif landmark and landmark.distance_m <= _AT_LANDMARK_M:
+        yield Claim("near" if landmark.place.kind.is_a("forest", "open land", "valley") else "at", landmark)
+    elif way:
+        yield _on(way)
+    elif landmark:
+        yield Claim("near", landmark)
+    else:
+        yield from _nearby(view, context)
+
+
+def _is_nameable(view: Viewpoint, seen: Sighting) -> bool:
+    """A place over the border would read as lying in the camera's town."""
+    if is_generic(seen.place.english_name):
+        return False
+    return seen.distance_m <= _STANDING_ON_M or not view.locality.is_across_border(seen)
+
+
+def _is_built(place: Place) -> bool:
+    return place.kind.is_a("structure", "golf course") and not place.kind.is_a("square", "port")
+
+
+def _is_landmark(seen: Sighting) -> bool:
+    place = seen.place
+    if seen.inside or place.kind.is_a("way", "waterway", "area"):
+        return False
+    return place.salience == 3 or seen.distance_m <= _AT_DOOR_M
+
+
+def _on(way: Sighting) -> Claim:
+    return Claim("along" if way.place.kind.is_a("waterway", "cliff") else "on", way)
+
+
+def _nearby(view: Viewpoint, context: Context) -> list[Claim]:
+    """The best-ranked place that is close enough for its importance."""
+    surroundings, cell = view.surroundings, view.surroundings.neighbourhood
+    town = view.locality.town
+    built_up = town is not None and not _in_outskirts(view, town)
+    reach = np.select(
+        [cell.of_type("way", "waterway"), cell.salience == 2, cell.of_type("mountain", "water")],
+        [_NEAR_LINE_M, _NEAR_MINOR_M, NEAR_M],
+        _NEAR_LANDMARK_M,
+    )
+    reach = np.minimum(reach, _NEAR_IN_TOWN_M) if built_up else reach
+    eligible = (surroundings.distance_m <= reach) & (cell.salience >= 2) & ~cell.of_type("settlement")
+    ranked = context.indices[eligible[context.indices]]
+    roads = cell.of_type("way")[ranked]
+    # One road is as good as another, so the nearest serves, and only when there is nothing else.
+    ranked = np.concatenate(
+        [ranked[~roads], ranked[roads][np.argsort(surroundings.distance_m[ranked[roads]])]]
+    )
+    best = next((seen for seen in surroundings.sightings(ranked) if _is_nameable(view, seen)), None)
+    return [Claim("near", best)] if best else []
+
+
+def _in_outskirts(view: Viewpoint, town: Place) -> bool:
+    """Inside a village's boundary, but out in its fields."""
+    return town.type != "city" and view.surroundings.from_centre(town)[0] > 2 * town.built_up_radius_m
+
+
+def _inside(view: Viewpoint, place: Place) -> Sighting:
+    distance, bearing = view.surroundings.from_centre(place)
+    return Sighting(place, distance if place.kind.is_a("settlement") and not place.is_area else 0.0, bearing)
+
+
+def _town(view: Viewpoint, context: Context, spot: list[Claim]) -> Iterator[Claim]:
+    district, town = view.locality.district, view.locality.town
+    if district:
+        yield Claim("in", _inside(view, district))
+    said_near = any(claim.relation == "near" for claim in spot)
+    if town:
+        close_by = view.surroundings.from_centre(town)[0] <= 2 * _NEAR_TOWN_M
+        rural = not district and not said_near and close_by and _in_outskirts(view, town)
+        yield Claim("near" if rural else "in", _inside(view, town))
+    elif not district and (seen := _nearest_town(view, context)):
+        relations = view.true_relations(seen)
+        from_centre, bearing = view.surroundings.from_centre(seen.place)
+        directions = sorted(
+            relations & {*DIRECTIONS}, key=lambda name: turn(DIRECTIONS.index(name) * 45, bearing)
+        )
+        # A point within a town's extent is not north of it, even when we cannot be sure that it is in it.
+        outside = from_centre > seen.place.built_up_radius_m
+        pointed = "near" not in relations or (outside and (said_near or from_centre > _NEAR_TOWN_M))
+        yield Claim(directions[0] if directions and pointed else "near", seen)
+
+
+def _nearest_town(view: Viewpoint, context: Context) -> Sighting | None:
+    """The best-ranked settlement close by, or else the nearest; in the camera's own country if possible."""
+    if view.locality.open_sea:
+        return None
+    surroundings, cell = view.surroundings, view.surroundings.neighbourhood
+    towns = cell.of_type("settlement") & ~cell.of_type("suburb")
+    ranked = surroundings.sightings(context.indices[towns[context.indices]][:10])
+    close = [seen for seen in ranked if surroundings.from_centre(seen.place)[0] <= NEAR_LARGE_M]
+    close += surroundings.sightings(surroundings.within(NEAR_LARGE_M, cell.of_type("settlement"))[:10])
+    options = close or surroundings.sightings(surroundings.within(REMOTE_TOWN_M, towns)[:5])
+    country = view.locality.country
+    own_side = (None, country.country_code if country else None)
+    return min(options, key=lambda seen: seen.place.country_code not in own_side, default=None)
+
+
+def _region(view: Viewpoint) -> Iterator[Claim]:
+    county, state, country = view.locality.county, view.locality.state, view.locality.country
+    code = country.country_code if country else None
+    by_state = code in _NAMED_BY_STATE and state and state.source_id
+    for place in (county if code in ("GB", "IE") else None, state if by_state else None, country):
+        if place:
+            yield Claim("in", _inside(view, place))

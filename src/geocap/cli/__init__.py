@@ -1,0 +1,60 @@
+"""The command line: options and output only. Commands import what they need when they run."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from geocap.cli import caption, places, summarize, train
+from geocap.support.errors import GeocapError, first_line
+from geocap.support.progress import log
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from geocap.support.text import one_line
+
+        click.echo(f"geocap: {one_line(record.getMessage())}", err=True)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        log.handlers, log.propagate = [_Notes()], False
+        log.setLevel(logging.INFO)
+        try:
+            return super().invoke(ctx)
+        except GeocapError as error:
+            log.error(error)
+        except click.UsageError as error:
+            if isinstance(error, click.exceptions.NoArgsIsHelpError):
+                raise
+            path = (error.ctx or ctx).command_path
+            log.error(f"{error.format_message().rstrip('.')}; see '{path} --help'")
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            log.error(
+                f"cannot use {error.filename or 'a file'} ({first_line(error)}); check the path and the disk"
+            )
+        ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="geocap")
+def geocap() -> None:
+    """Say true, specific things about places."""
+
+
+for command in (caption.caption, summarize.summarize, places.places, train.train):
+    geocap.add_command(command)
+
+
+def main() -> None:
+    # Names stay intact when output goes to a file, whatever the system's locale.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    geocap(prog_name="geocap")

@@ -1,0 +1,63 @@
+"""Printing results."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Protocol, TypeVar
+
+import click
+
+from geocap.support.progress import log
+
+
+class Result(Protocol):
+    @property
+    def error(self) -> str | None: ...
+
+
+R = TypeVar("R", bound=Result)
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=vars)
+
+
+def print_batch(results: Iterable[R], write: Callable[[Iterable[R]], None]) -> None:
+    """Write every result, name each failure on stderr, and exit with 1 if there was any."""
+    failed = 0
+
+    def noting_failures() -> Iterator[R]:
+        nonlocal failed
+        for result in results:
+            if result.error:
+                failed += 1
+                log.error(result.error)
+            yield result
+
+    write(noting_failures())
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def write_json_lines(rows: Iterable[object]) -> None:
+    for row in rows:
+        click.echo(to_json(row))
+
+
+def print_rows(rows: Sequence[Mapping[str, Any]], format: str, columns: Sequence[str] | None = None) -> None:
+    """Rows as JSON lines, or some of their columns aligned under a header."""
+    if format == "jsonl":
+        write_json_lines(rows)
+    elif rows:
+        columns = columns or list(rows[0])
+        table = [list(columns)] + [[_cell(row[column]) for column in columns] for row in rows]
+        widths = [max(map(len, cells)) for cells in zip(*table, strict=True)]
+        for cells in table:
+            click.echo("  ".join(map(str.ljust, cells, widths)).rstrip())
+
+
+def _cell(value: object) -> str:
+    from geocap.support.text import one_line
+
+    if isinstance(value, tuple | list):
+        return ", ".join(map(_cell, value))
+    return "" if value is None else one_line(str(value))

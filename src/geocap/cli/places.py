@@ -1,0 +1,111 @@
+"""geocap places"""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from geocap.cli.options import format_option, given_position, position_options
+from geocap.cli.output import print_rows
+from geocap.support.errors import InputError
+from geocap.support.progress import log
+
+if TYPE_CHECKING:
+    from geocap.toponyms.index import PlaceIndex
+    from geocap.toponyms.place import Place
+
+_SOURCE_COLUMNS = ("name", "format", "places", "bounds")
+_limit_option = click.option(
+    "--limit", type=click.IntRange(min=1), default=20, show_default=True, help="The most places to print."
+)
+
+
+def _index() -> "PlaceIndex":
+    from geocap.toponyms.index import PlaceIndex
+
+    return PlaceIndex()
+
+
+@click.group()
+def places() -> None:
+    """Add maps, and look places up."""
+
+
+@places.command()
+@click.argument("files", nargs=-1, required=True)
+@click.option("--name", help="What to list it as. Default: the file's name.")
+@click.option("--credit", help="The attribution that your own file requires.")
+@format_option()
+def add(files: tuple[str, ...], name: str | None, credit: str | None, format: str) -> None:
+    """Import OpenStreetMap extracts, GeoNames dumps, CSV or GeoJSON. Adding a file again replaces it."""
+    if name and len(files) > 1:
+        raise click.UsageError("--name fits one file only")
+    index, added = _index(), []
+    for file in files:
+        try:
+            added.append(vars(index.add(file, name=name, credit=credit)))
+        except InputError as error:
+            log.error(error)
+    print_rows(added, format, _SOURCE_COLUMNS)
+    if len(added) < len(files):
+        raise click.exceptions.Exit(1)
+
+
+@places.command("list")
+@format_option()
+def list_sources(format: str) -> None:
+    """Show the maps that have been added."""
+    sources = _index().sources()
+    if not sources:
+        log.info("No maps added; captions use the built-in gazetteer of towns")
+    print_rows([vars(source) for source in sources], format, _SOURCE_COLUMNS)
+
+
+@places.command()
+@click.argument("name")
+@format_option()
+def remove(name: str, format: str) -> None:
+    """Remove a map that was added."""
+    _index().remove(name)
+    print_rows([{"removed": name}], format)
+
+
+@places.command()
+@position_options
+@_limit_option
+@format_option()
+def near(lat: str | None, lon: str | None, limit: int, format: str) -> None:
+    """List the places nearest to a position, within 10 km."""
+    position = given_position(lat, lon)
+    if position is None:
+        raise click.UsageError("give --lat and --lon")
+    rows = [
+        _place_row(place) | {"distance_m": round(distance, 1), "bearing_deg": round(bearing, 1)}
+        for place, distance, bearing in _index().near(position, limit=limit)
+    ]
+    if not rows:
+        log.info("No named place lies within 10 km")
+    print_rows(rows, format, ("name", "type", "distance_m", "source_id"))
+
+
+@places.command()
+@click.argument("name")
+@_limit_option
+@format_option()
+def find(name: str, limit: int, format: str) -> None:
+    """Find places by name. Accents, case and small misspellings are forgiven."""
+    rows = [_place_row(place) for place in _index().find(name, limit=limit)]
+    if not rows:
+        raise InputError(
+            f"no place is named {name!r}; check the spelling, or add its region with 'geocap places add'"
+        )
+    print_rows(rows, format, ("name", "type", "lat", "lon", "state", "country_code", "source_id"))
+
+
+def _place_row(place: "Place") -> dict[str, Any]:
+    fields = "name english_name type lat lon source_id population wikipedia wikidata country_code".split()
+    return {field: getattr(place, field) for field in fields} | {
+        "state": place.state_name,
+        "other_names": place.all_names[1:],
+        "area_m2": round(place.area_m2),
+        "radius_m": round(place.radius_m),
+    }

@@ -1,0 +1,1 @@
+"""Reading pictures and where they were taken."""
