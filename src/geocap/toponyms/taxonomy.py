@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from geocap.support.errors import InputError
@@ -83,6 +84,7 @@ def type_from_geonames(code: str) -> PlaceType:
     return _BY_CODE.get(code, TYPES["place"])
 
 
+@lru_cache(maxsize=2**16)
 def type_from_word(word: str) -> PlaceType | None:
     """The type for "church", "Parish Church" or "natural=wood"."""
     key, is_tag, value = word.strip().lower().partition("=")

@@ -1,0 +1,160 @@
+"""Streaming Wikipedia and Wikivoyage in the forms people have them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+from xml.etree.ElementTree import Element, ParseError
+
+from geocap.corpora.wikitext import plain_text
+from geocap.support.errors import InputError, first_line
+from geocap.support.files import content_suffix, open_bytes, read_json_lines
+from geocap.support.progress import log
+
+_DISAMBIGUATION = re.compile(r"\{\{\s*(disambig|disamb|dab|geodis|hndis|set index)[a-z ]*[|}]", re.IGNORECASE)
+_LIST_OF_MEANINGS = re.compile(r"(may|can|might) (also )?refer to|most (commonly|often) refers to")
+_WIKI_DATABASE = re.compile(r"([a-z_]+?)wiki(voyage)?\b")
+_MAX_BAD_LINES = 20
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    text: str
+    url: str | None = None
+    aliases: tuple[str, ...] = ()
+    redirect: str | None = None
+    """The title that this one only points to."""
+    lat: float | None = None
+    lon: float | None = None
+    wikidata: str | None = None
+    is_markup: bool = False
+    """Conversion is the slow part of reading, so it is left to whichever process handles the article."""
+
+    def plain(self) -> "Article":
+        if not self.is_markup:
+            return self
+        text = "" if _DISAMBIGUATION.search(self.text) else plain_text(self.text)
+        return replace(self, text=text, is_markup=False)
+
+    @property
+    def lists_meanings(self) -> bool:
+        return self.title.endswith("(disambiguation)") or bool(_LIST_OF_MEANINGS.search(self.text[:150]))
+
+
+def read_dump(path: Path) -> Iterator[Article]:
+    """Articles and redirects from MediaWiki XML, CirrusSearch JSON, JSON Lines or Parquet."""
+    if content_suffix(path) == ".parquet":
+        articles = _from_parquet(path)
+    else:
+        with open_bytes(path) as stream:
+            start = stream.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
+        if start not in (b"<", b"{"):
+            raise InputError(
+                f"{path} is not a dump; give MediaWiki XML, CirrusSearch JSON, JSON Lines or Parquet"
+            )
+        articles = _from_xml(path) if start == b"<" else _from_json_lines(path)
+    empty = True
+    for article in articles:
+        empty = False
+        yield article
+    if empty:
+        raise InputError(f"{path} holds no articles; each needs a title and a text")
+
+
+def page_url(site: str, title: str) -> str:
+    return f"{site}/wiki/{quote(title.replace(' ', '_'), safe=',():/')}"
+
+
+def _from_xml(path: Path) -> Iterator[Article]:
+    from defusedxml.ElementTree import iterparse
+
+    site = root = None
+    with open_bytes(path) as stream:
+        try:
+            for event, element in iterparse(stream, events=("start", "end")):
+                root = element if root is None else root
+                tag = element.tag.rpartition("}")[2] if event == "end" else None
+                if tag == "base":
+                    site = (element.text or "").partition("/wiki/")[0]
+                elif tag == "page":
+                    if element.findtext("{*}ns", "0") == "0":
+                        yield _xml_article(element, site)
+                    root.clear()
+        except (ParseError, ValueError) as error:
+            raise InputError(
+                f"{path} is cut short or not MediaWiki XML ({first_line(error)}); fetch it again"
+            ) from None
+
+
+def _xml_article(page: Element, site: str | None) -> Article:
+    title, redirect = page.findtext("{*}title", ""), page.find("{*}redirect")
+    if redirect is not None:
+        return Article(title, "", redirect=redirect.get("title", ""))
+    revisions = page.findall("{*}revision/{*}text")
+    text = (revisions[-1].text if revisions else None) or ""
+    return Article(title, text, page_url(site, title) if site else None, is_markup=True)
+
+
+def _from_json_lines(path: Path) -> Iterator[Article]:
+    bad_lines = 0
+    for _, row in read_json_lines(path):
+        if isinstance(row, InputError):
+            bad_lines += 1
+            if bad_lines > _MAX_BAD_LINES:
+                raise row
+            log.warning(row)
+        else:
+            yield from _from_row(row)
+
+
+def _from_parquet(path: Path) -> Iterator[Article]:
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        raise InputError(f"reading {path} needs pyarrow; run 'pip install pyarrow'") from None
+    try:
+        for batch in pyarrow.parquet.ParquetFile(path).iter_batches(batch_size=256):
+            for row in batch.to_pylist():
+                yield from _from_row(row)
+    except (OSError, pyarrow.ArrowException) as error:
+        raise InputError(f"{path} is not readable Parquet ({first_line(error)}); fetch it again") from None
+
+
+def _from_row(row: Mapping[str, Any]) -> Iterator[Article]:
+    title, text = row.get("title"), row.get("text")
+    if not isinstance(title, str) or not isinstance(text, str) or row.get("namespace", 0) != 0:
+        return
+    # CirrusSearch's text can open with picture captions and hatnotes; its opening_text is the lead proper.
+    opening = row.get("opening_text")
+    if isinstance(opening, str) and (start := text.find(opening[:80])) > 0:
+        text = text[start:]
+    url = row.get("url")
+    if database := _WIKI_DATABASE.fullmatch(str(row.get("wiki"))):
+        url = url or page_url(f"https://{database[1]}.wiki{database[2] or 'pedia'}.org", title)
+    redirects = [
+        item for item in _items(row, "redirect") if isinstance(item, dict) and not item.get("namespace")
+    ]
+    aliases = [item.get("title") for item in redirects] + _items(row, "aliases") + _items(row, "redirects")
+    points = [item.get("coord", item) for item in _items(row, "coordinates") if isinstance(item, dict)]
+    point = next((point for point in (*points, row) if _has_position(point)), {})
+    yield Article(
+        title,
+        text,
+        url if isinstance(url, str) else None,
+        tuple(alias for alias in aliases if isinstance(alias, str)),
+        lat=point.get("lat"),
+        lon=point.get("lon"),
+        wikidata=str(row.get("wikibase_item") or row.get("wikidata") or "") or None,
+    )
+
+
+def _items(row: Mapping[str, Any], key: str) -> list[Any]:
+    value = row.get(key)
+    return value if isinstance(value, list) else []
+
+
+def _has_position(point: Any) -> bool:
+    return isinstance(point, dict) and all(isinstance(point.get(key), int | float) for key in ("lat", "lon"))

@@ -1,0 +1,71 @@
+"""Words and lemmas. Type models are built and applied with the same analysis."""
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from anyascii import anyascii
+
+if TYPE_CHECKING:
+    from simplemma import Lemmatizer
+
+_WORD = re.compile(r"[^\W_]+")
+
+STOP_WORDS = frozenset(
+    "a about above after again against all also although among an and any are as at be because been before being "
+    "between both but by can could did do does during each either for from had has have he her here him his how "
+    "however i if in into is it its itself many may might more most much must my no nor not now of off on once one "
+    "only or other our out over own s same she should since so some such t than that the their them then there "
+    "these they this those though through to too under until up upon very was we well were what when where which "
+    "while who whom whose why will with within would you your".split()
+)
+
+
+@cache
+def _lemmatizer() -> "Lemmatizer":
+    from simplemma import Lemmatizer
+
+    return Lemmatizer(cache_max_size=0)
+
+
+@cache
+def _languages() -> frozenset[str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return frozenset(SUPPORTED_LANGUAGES)
+
+
+@lru_cache(maxsize=2**18)
+def lemma(word: str, lang: str = "en") -> str:
+    """Lower case and without accents, so that "Güell" and "Guell" are one word."""
+    lower = word.lower()
+    known = len(lower) > 1 and lower.isalpha() and lang in _languages()
+    base = _lemmatizer().lemmatize(lower, lang) if known else lower
+    return "".join(_WORD.findall(anyascii(base).lower())) or lower
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def lemmas(text: str, lang: str = "en") -> list[str]:
+    found = _WORD.findall(text)
+    # One argument keeps the cache's fast path for the usual case.
+    return list(map(lemma, found)) if lang == "en" else [lemma(word, lang) for word in found]
+
+
+@lru_cache(maxsize=2**18)
+def _term(word: str) -> str:
+    lower, base = word.lower(), lemma(word)
+    is_irregular = lower.isascii() and not lower.startswith(base[:-1] if len(base) > 3 else base)
+    return lower if is_irregular or lower in STOP_WORDS else base
+
+
+def terms(text: str) -> list[str]:
+    """Like lemmas, but only endings go: "is" and "was" say different things about a place."""
+    return list(map(_term, _WORD.findall(text)))
+
+
+def word_count(text: str) -> int:
+    """Words as a word limit counts them."""
+    return len(text.split())
