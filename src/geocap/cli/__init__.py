@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from geocap.cli import caption, places, summarize, train
+from geocap.cli import caption, evaluate, places, summarize, train, types
 from geocap.support.errors import GeocapError, first_line
 from geocap.support.progress import log
 
@@ -49,7 +49,14 @@ def geocap() -> None:
     """Say true, specific things about places."""
 
 
-for command in (caption.caption, summarize.summarize, places.places, train.train):
+for command in (
+    caption.caption,
+    summarize.summarize,
+    places.places,
+    types.types,
+    train.train,
+    evaluate.evaluate,
+):
     geocap.add_command(command)
 
 

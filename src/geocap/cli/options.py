@@ -35,3 +35,11 @@ def given_position(lat: str | None, lon: str | None, heading: float | None = Non
         return optional_position(lat, lon, heading)
     except InputError as error:
         raise click.UsageError(str(error)) from None
+
+
+workers_option = click.option(
+    "--workers", type=click.IntRange(min=1), metavar="N", help="Processes to use. Default: one for each core."
+)
+words_option = click.option(
+    "--words", type=click.IntRange(min=1), default=200, show_default=True, help="The most words in a summary."
+)

@@ -61,3 +61,15 @@ def _cell(value: object) -> str:
     if isinstance(value, tuple | list):
         return ", ".join(map(_cell, value))
     return "" if value is None else one_line(str(value))
+
+
+def print_sections(sections: Mapping[str, Sequence[object]], signature: str, format: str) -> None:
+    """An evaluation's tables, with the signature of its settings."""
+    for kind, rows in sections.items():
+        if format == "jsonl":
+            write_json_lines({"kind": kind, **vars(row), "signature": signature} for row in rows)
+        elif rows:
+            print_rows([vars(row) for row in rows], format)
+            click.echo()
+    if format != "jsonl":
+        click.echo(signature)

@@ -33,3 +33,21 @@ def ranker(captions: tuple[Path, ...], out: Path | None, format: str) -> None:
     out = out or own_model_path(SHIPPED_RANKER)
     train_ranker(examples, PlaceIndex()).save(out)
     print_rows([{"captions": len(examples), "saved": str(out)}], format)
+
+
+@train.command()
+@click.argument("tasks", nargs=-1, required=True, type=PATH)
+@_out_option
+@format_option()
+def summarizer(tasks: tuple[Path, ...], out: Path | None, format: str) -> None:
+    """Learn what to select from tasks with documents and references."""
+    from geocap.object_types.models import SHIPPED_MODELS, load_models
+    from geocap.summarizer.content import SHIPPED_CONTENT_MODEL
+    from geocap.summarizer.tasks import read_tasks
+    from geocap.summarizer.training import train_content_model
+    from geocap.support.settings import model_path, own_model_path
+
+    examples = [task for path in tasks for task in read_tasks(path)]
+    out = out or own_model_path(SHIPPED_CONTENT_MODEL)
+    train_content_model(examples, load_models(model_path(SHIPPED_MODELS))).save(out)
+    print_rows([{"tasks": len(examples), "saved": str(out)}], format)

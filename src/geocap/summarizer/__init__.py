@@ -1,0 +1,1 @@
+"""Summaries of a place from several documents."""

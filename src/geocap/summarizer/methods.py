@@ -1,0 +1,55 @@
+"""Running a method by name."""
+
+from geocap.corpora.documents import Document
+from geocap.summarizer import paper
+from geocap.summarizer.content import ContentModel
+from geocap.summarizer.coverage import cover
+from geocap.summarizer.material import Material
+from geocap.summarizer.selection import select
+from geocap.support.errors import InputError
+
+
+class NoBaselineError(InputError):
+    """The task lacks the document that this baseline is cut from."""
+
+
+def run_method(
+    method: str, material: Material, model: ContentModel, limit: int
+) -> list[tuple[str, Document]]:
+    """The summary's sentences, each with its document. Raises `InputError` if the documents allow none."""
+    documents, name = material.task.documents or (), material.task.name
+    if not any(document.text.strip() for document in documents):
+        raise InputError(f"the documents for {name!r} hold no text; give some that describe it")
+    if method == "lead":
+        return paper.lead(documents, limit)
+    if method in ("wikipedia", "first-document"):
+        return paper.lead([_baseline_document(material, from_wikipedia=method == "wikipedia")], limit)
+    if not material.topic.passages:
+        raise InputError(f"no document is about a place named {name!r}; check the name and the documents")
+    if method == "default":
+        pieces = [(text, statement.sentence.document) for statement, text in select(material, model, limit)]
+    elif method == "coverage":
+        pieces = [(sentence.text, sentence.document) for sentence in cover(material, model, limit)]
+    else:
+        family, _, order = method.partition("-")
+        chosen = paper.paper_summary(
+            material, limit, family if order else None, 2 if order == "bigram" else 1
+        )
+        pieces = [(sentence.text, sentence.document) for sentence in chosen]
+    if not pieces:
+        raise InputError(
+            f"the documents have no whole sentence about {name!r} within {limit} words; "
+            "give a document that describes it, or raise --words"
+        )
+    return pieces
+
+
+def _baseline_document(material: Material, from_wikipedia: bool) -> Document:
+    for document in material.task.documents or ():
+        is_wikipedia = document.wiki == "wikipedia"
+        if is_wikipedia == from_wikipedia and (
+            not is_wikipedia or material.name.is_whole(document.heading or "")
+        ):
+            return document
+    wanted = "Wikipedia article" if from_wikipedia else "document from outside Wikipedia"
+    raise NoBaselineError(f"there is no {wanted} for {material.task.name!r}; choose another --method")

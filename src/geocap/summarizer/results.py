@@ -1,0 +1,34 @@
+"""What summarizing returns."""
+
+from dataclasses import dataclass
+
+METHODS = (
+    "default",
+    "coverage",
+    "query",
+    "signature-unigram",
+    "signature-bigram",
+    "lm-unigram",
+    "lm-bigram",
+    "first-document",
+    "wikipedia",
+    "lead",
+)
+
+
+@dataclass(frozen=True)
+class SourcedSentence:
+    text: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: str | None = None
+    name: str | None = None
+    type: str | None = None
+    summary: str | None = None
+    sentences: tuple[SourcedSentence, ...] = ()
+    keywords: tuple[str, ...] = ()
+    attribution: tuple[str, ...] = ()
+    error: str | None = None

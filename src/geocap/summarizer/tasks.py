@@ -1,0 +1,75 @@
+"""What to summarize, and reading a file of such tasks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from geocap.corpora.documents import MAX_DOCUMENTS, Document
+from geocap.support.errors import InputError
+from geocap.support.files import PathLike, read_json_lines
+from geocap.support.text import one_line
+from geocap.toponyms.position import Position, optional_position
+from geocap.toponyms.taxonomy import PlaceType, require_type
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    documents: tuple[Document, ...] | None = None
+    position: Position | None = None
+    type: PlaceType | None = None
+    id: str | None = None
+    aliases: tuple[str, ...] = ()
+    group: str | None = None
+    references: tuple[str, ...] = ()
+    """Summaries by people, for training and evaluation only."""
+    error: str | None = None
+    """Why this row could not be read. It keeps its place in the batch."""
+
+
+def read_tasks(file: PathLike) -> Iterator[Task]:
+    path, empty = Path(file), True
+    for number, row in read_json_lines(path):
+        empty = False
+        if isinstance(row, InputError):
+            yield Task("", id=str(number), error=str(row))
+            continue
+        row = {key.strip().lower(): value for key, value in row.items()}
+        name, task_id = one_line(str(row.get("name") or "")), one_line(str(row.get("id", number)))
+        try:
+            yield _task(row, name, task_id)
+        except InputError as error:
+            yield Task(name, id=task_id, error=f"{path} line {number}: {error}")
+    if empty:
+        raise InputError(f"{path} has no tasks; write one JSON object a line, each with a name")
+
+
+def _task(row: Mapping[str, Any], name: str, task_id: str) -> Task:
+    if not name:
+        raise InputError('the row has no "name"; add the place\'s name')
+    references = row.get("references") or []
+    return Task(
+        name,
+        None if row.get("documents") is None else _documents(row["documents"]),
+        optional_position(*(None if row.get(key) == "" else row.get(key) for key in ("lat", "lon"))),
+        require_type(str(row["type"])) if row.get("type") else None,
+        task_id,
+        group=one_line(str(row["group"])) if row.get("group") else None,
+        references=tuple(map(str, references if isinstance(references, list) else [references])),
+    )
+
+
+def _documents(items: Any) -> tuple[Document, ...]:
+    if not isinstance(items, list) or len(items) > MAX_DOCUMENTS:
+        raise InputError(
+            f'"documents" must be a list of at most {MAX_DOCUMENTS} objects with "url" and "text"'
+        )
+    documents = []
+    for number, item in enumerate(items, 1):
+        fields = item if isinstance(item, dict) else {"text": item}
+        if not isinstance(fields.get("text"), str):
+            raise InputError(f'document {number} has no "text"; add it')
+        source = one_line(str(fields.get("url") or f"document {number}"))
+        documents.append(Document(fields["text"], source, one_line(str(fields.get("title") or "")) or None))
+    return tuple(documents)
