@@ -1,1 +1,49 @@
 """True, specific captions and summaries for places."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from geocap.api import caption, summarize
+    from geocap.captioner.pipeline import Captioner
+    from geocap.captioner.requests import Request, photo_requests, table_requests
+    from geocap.captioner.results import Address, Caption, Reference
+    from geocap.corpora.documents import Document
+    from geocap.corpora.library import Library
+    from geocap.summarizer.pipeline import Summarizer
+    from geocap.summarizer.results import SourcedSentence, Summary
+    from geocap.summarizer.tasks import Task, read_tasks
+    from geocap.support.errors import GeocapError, InputError, ModelError, ServiceError, StoreError
+    from geocap.toponyms.index import PlaceIndex
+    from geocap.toponyms.place import Place
+    from geocap.toponyms.position import Position
+
+# Each name is imported on first use, so that one job never pays for another's libraries.
+_EXPORTS = {
+    "api": "caption summarize",
+    "captioner.pipeline": "Captioner",
+    "captioner.requests": "Request photo_requests table_requests",
+    "captioner.results": "Address Caption Reference",
+    "corpora.documents": "Document",
+    "corpora.library": "Library",
+    "summarizer.pipeline": "Summarizer",
+    "summarizer.results": "SourcedSentence Summary",
+    "summarizer.tasks": "Task read_tasks",
+    "support.errors": "GeocapError InputError ModelError ServiceError StoreError",
+    "toponyms.index": "PlaceIndex",
+    "toponyms.place": "Place",
+    "toponyms.position": "Position",
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+__all__ = [
+    "Address", "Caption", "Captioner", "Document", "GeocapError", "InputError", "Library", "ModelError", "Place",
+    "PlaceIndex", "Position", "Reference", "Request", "ServiceError", "SourcedSentence", "StoreError", "Summarizer",
+    "Summary", "Task", "caption", "photo_requests", "read_tasks", "summarize", "table_requests",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'geocap' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"geocap.{_MODULES[name]}"), name)

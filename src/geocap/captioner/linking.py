@@ -40,9 +40,7 @@ def link_names(tokens: Sequence[str], places: Sequence[Place]) -> list[Mention]:
     return mentions
 
 
-def _longest_at(
-    start: int, tokens: Sequence[str], words: list[list[str]], numbers: dict[str, int]
-) -> Mention | None:
+def _longest_at(start: int, tokens: Sequence[str], words: list[list[str]], numbers: dict[str, int]) -> Mention | None:
     longest, so_far = None, []
     for end in range(start, min(len(tokens), start + _MAX_NAME_TOKENS)):
         if not words[end] and tokens[end] not in "-.'’":

@@ -17,7 +17,8 @@ from geocap.photos.gps import NoPositionError, read_position
 from geocap.photos.pictures import open_photo, read_picture
 from geocap.support.errors import InputError
 from geocap.support.files import PathLike
-from geocap.support.settings import model_path
+from geocap.support.progress import log
+from geocap.support.settings import Settings, home_folder, model_path
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.relations import Viewpoint
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from geocap.captioner.vision import ImageEncoder
+    from geocap.toponyms.overpass import OverpassCells
 
 _BATCH_SIZE = 8
 _PICTURE_SIZE = 224
@@ -45,8 +47,10 @@ class _Shot:
 class Captioner:
     """Holds the place index and the models, for any number of captions."""
 
-    def __init__(self, *, home: PathLike | None = None, place_only: bool = False) -> None:
-        self.index = PlaceIndex(home)
+    def __init__(self, *, home: PathLike | None = None, place_only: bool = False, online: bool = False) -> None:
+        """`online` lets geocap ask Overpass for the map of each photo's 2 km grid cell."""
+        self.index = PlaceIndex(home, online=_overpass(home) if online else None)
+        self._hint_due = not online
         self._place_only = place_only
         self._ranker = Ranker.load(model_path(SHIPPED_RANKER, home))
 
@@ -122,11 +126,12 @@ class Captioner:
         surroundings = self.index.around(position)
         view = Viewpoint(surroundings, subject.place_types if subject else ())
         claims = choose_claims(view, self._ranker.context(surroundings))
+        if self._hint_due and claims and surroundings.neighbourhood.is_gazetteer_only:
+            self._hint_due = False
+            log.info("Only towns are known here. For streets and landmarks, run 'geocap places add --for PHOTOS'")
         address = _address(view, claims)
         references = tuple(_reference(view, claim) for claim in claims)
-        names = [
-            reference.name for reference in references if reference.relation in ("shows", "in", "on", "at")
-        ]
+        names = [reference.name for reference in references if reference.relation in ("shows", "in", "on", "at")]
         names += [address.sublocation or "", address.city or "", address.state or "", address.country or ""]
         locality = view.locality
         places = [claim.seen.place for claim in claims] + [locality.town, locality.state, locality.country]
@@ -140,6 +145,12 @@ class Captioner:
             keywords=tuple(dict.fromkeys(filter(None, [*seen.keywords, *names]))),
             attribution=tuple(dict.fromkeys(place.credit for place in places if place and place.credit)),
         )
+
+
+def _overpass(home: PathLike | None) -> "OverpassCells":
+    from geocap.toponyms.overpass import OverpassCells
+
+    return OverpassCells(home_folder(home), Settings.load(home))
 
 
 def _nowhere(subject: Subject | None, open_sea: bool) -> str:
@@ -170,11 +181,8 @@ def _address(view: Viewpoint, claims: list[Claim]) -> Address:
     landmarks = (
         claim.seen.place
         for claim in claims
-        if claim.relation in ("shows", "in", "at")
-        and not claim.seen.place.kind.is_a("settlement", "division")
+        if claim.relation in ("shows", "in", "at") and not claim.seen.place.kind.is_a("settlement", "division")
     )
     places = (next(landmarks, locality.district), locality.town, locality.state, locality.country)
     sublocation, city, state, country = (place.english_name if place else None for place in places)
-    return Address(
-        sublocation, city, state, country, locality.country.country_code if locality.country else None
-    )
+    return Address(sublocation, city, state, country, locality.country.country_code if locality.country else None)

@@ -68,9 +68,7 @@ class Ranker:
                 raise StoreError(f"{path} was written by a newer geocap; upgrade, or delete it")
             return cls(saved["weights"], saved["by_type"])
         except (OSError, ValueError, KeyError, TypeError) as error:
-            raise StoreError(
-                f"{path} is damaged ({first_line(error)}); delete it or train it again"
-            ) from None
+            raise StoreError(f"{path} is damaged ({first_line(error)}); delete it or train it again") from None
 
     def save(self, path: Path) -> None:
         saved = {"format": _FORMAT_VERSION, "weights": self._weights, "by_type": self._by_type}
@@ -80,9 +78,7 @@ class Ranker:
     def scores(self, surroundings: Surroundings, indices: Indices) -> Floats:
         values = measures(surroundings, indices)
         types = surroundings.neighbourhood.type_numbers[indices]
-        return np.asarray(
-            self._measure_weights @ values + self._offsets[types] + self._slopes[types] * values[0]
-        )
+        return np.asarray(self._measure_weights @ values + self._offsets[types] + self._slopes[types] * values[0])
 
     def context(self, surroundings: Surroundings, size: int = CONTEXT_SIZE) -> Context:
         """Shortlists by the distance to bounding boxes, then ranks the shortlist by exact distance."""

@@ -31,16 +31,12 @@ def train_ranker(examples: Sequence[Example], index: PlaceIndex) -> Ranker:
             types.append(surroundings.neighbourhood.type_numbers[nearby])
             labels.append(np.isin(np.arange(len(nearby)), [mention.place for mention in mentions]))
     if not labels or np.concatenate(labels).all():
-        raise InputError(
-            "too few captions name a place on the map; add their region with 'geocap places add'"
-        )
+        raise InputError("too few captions name a place on the map; add their region with 'geocap places add'")
     log.info(f"{len(labels)} of {len(examples)} captions name a place on the map")
     measured = np.concatenate(values)
     lineages = sparse.csr_array(LINEAGE)[np.concatenate(types)]
     features = sparse.hstack([sparse.csr_array(measured), lineages, lineages * measured[:, :1]], format="csr")
-    model = LogisticRegression(C=_REGULARISATION, max_iter=1000, tol=1e-7).fit(
-        features, np.concatenate(labels)
-    )
+    model = LogisticRegression(C=_REGULARISATION, max_iter=1000, tol=1e-7).fit(features, np.concatenate(labels))
     fitted = model.coef_[0].round(4).tolist()
     offsets, slopes = fitted[len(MEASURES) : -len(TYPES)], fitted[-len(TYPES) :]
     return Ranker(

@@ -49,9 +49,7 @@ def read_vocabulary() -> Iterator[Entry]:
         del above[(len(line) - len(line.lstrip())) // 2 :]
         parent, general = above[-1] if above else (None, None)
         phrases, has_types, types = line.partition("@")
-        place_types = (
-            tuple(filter(None, types.split(","))) if has_types or not general else general.place_types
-        )
+        place_types = tuple(filter(None, types.split(","))) if has_types or not general else general.place_types
         broader = (general.phrase, *general.broader) if general else ()
         for item in phrases.split(";"):
             prompt, _, phrase = (part.strip() for part in item.partition("="))
@@ -87,9 +85,7 @@ class SubjectVocabulary:
                 break
             chosen = child
         subject = self._entries[chosen].subject
-        same_kind = (
-            p for p, entry in zip(own, self._entries, strict=True) if _overlap(entry.subject, subject)
-        )
+        same_kind = (p for p, entry in zip(own, self._entries, strict=True) if _overlap(entry.subject, subject))
         if subject.place_types and sum(same_kind) < _MIN_SHARE_TO_IDENTIFY:
             return Subject(subject.phrase, subject.broader)
         return subject

@@ -27,9 +27,7 @@ class ImageEncoder:
     def embed(self, pictures: Sequence[Image.Image]) -> NDArray[np.float32]:
         """One unit vector for each RGB picture."""
         size = PICTURE_SIZE, PICTURE_SIZE
-        pixels = np.stack(
-            [np.asarray(picture.resize(size, Image.Resampling.BILINEAR)) for picture in pictures]
-        )
+        pixels = np.stack([np.asarray(picture.resize(size, Image.Resampling.BILINEAR)) for picture in pictures])
         batch = torch.from_numpy(pixels).to(self._device).permute(0, 3, 1, 2).float() / 127.5 - 1
         with torch.inference_mode():
             vectors = self._tower(pixel_values=batch).pooler_output
@@ -45,6 +43,4 @@ def _load_image_tower(folder: Path) -> Any:
     try:
         return transformers.SiglipVisionModel.from_pretrained(folder, local_files_only=True)
     except Exception as error:  # safetensors and transformers share no error class
-        raise ModelError(
-            f"the picture model is damaged ({first_line(error)}); delete {folder.parents[1]}"
-        ) from None
+        raise ModelError(f"the picture model is damaged ({first_line(error)}); delete {folder.parents[1]}") from None

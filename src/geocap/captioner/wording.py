@@ -47,9 +47,7 @@ class Claim(NamedTuple):
 
 def is_generic(name: str) -> bool:
     """A description rather than a name: "War Memorial", "Village Hall"."""
-    return type_from_word(name) is not None or bool(
-        _EVERYDAY_NAME.fullmatch(name) and name.endswith(("all", "rch"))
-    )
+    return type_from_word(name) is not None or bool(_EVERYDAY_NAME.fullmatch(name) and name.endswith(("all", "rch")))
 
 
 def with_article(place: Place) -> str:
@@ -69,9 +67,7 @@ def _takes_article(name: str, place: Place) -> bool:
     if kind.is_a("settlement", "district", "municipality", "locality"):
         return name.startswith(("City of ", "Old Town"))
     if kind.is_a("way"):
-        return bool(_ROAD_NUMBER.fullmatch(name)) or name.endswith(
-            ("Bypass", "Trail", "Path", "Railway", "Line")
-        )
+        return bool(_ROAD_NUMBER.fullmatch(name)) or name.endswith(("Bypass", "Trail", "Path", "Railway", "Line"))
     if kind.name in ("river", "waterway"):
         return not _RIVERS_WITHOUT_ARTICLE.search(name)
     if kind.is_a("pub") or name in _COUNTRIES_WITH_ARTICLE or is_generic(name):
@@ -87,9 +83,7 @@ def write_caption(subject: Subject | None, claims: Sequence[Claim]) -> str:
         place = claim.seen.place
         if claim.relation == "shows":
             text = f"{_INTERIOR} {with_article(place)}" if text.startswith(_INTERIOR) else with_article(place)
-        elif (
-            previous and claim.relation == "in" and _is_address(place) and _reads_as_address(previous, place)
-        ):
+        elif previous and claim.relation == "in" and _is_address(place) and _reads_as_address(previous, place):
             text += f", {place.english_name}"
         elif previous and previous.relation == claim.relation == "near":
             text += f" and {with_article(place)}"
@@ -132,8 +126,6 @@ def _preposition(claim: Claim) -> str:
     relation, (place, distance_m, _) = claim
     if relation in DIRECTIONS and distance_m > STATE_DISTANCE_BEYOND_M:
         return f"{distance_m / 1000:.0f} km {relation}"
-    if relation == "in" and place.kind.is_a(
-        "island", "moor", "beach", "mountain", "glacier", "bridge", "lake"
-    ):
+    if relation == "in" and place.kind.is_a("island", "moor", "beach", "mountain", "glacier", "bridge", "lake"):
         return "on"
     return relation

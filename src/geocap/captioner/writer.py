@@ -134,9 +134,7 @@ def _nearby(view: Viewpoint, context: Context) -> list[Claim]:
     ranked = context.indices[eligible[context.indices]]
     roads = cell.of_type("way")[ranked]
     # One road is as good as another, so the nearest serves, and only when there is nothing else.
-    ranked = np.concatenate(
-        [ranked[~roads], ranked[roads][np.argsort(surroundings.distance_m[ranked[roads]])]]
-    )
+    ranked = np.concatenate([ranked[~roads], ranked[roads][np.argsort(surroundings.distance_m[ranked[roads]])]])
     best = next((seen for seen in surroundings.sightings(ranked) if _is_nameable(view, seen)), None)
     return [Claim("near", best)] if best else []
 
@@ -163,9 +161,7 @@ def _town(view: Viewpoint, context: Context, spot: list[Claim]) -> Iterator[Clai
     elif not district and (seen := _nearest_town(view, context)):
         relations = view.true_relations(seen)
         from_centre, bearing = view.surroundings.from_centre(seen.place)
-        directions = sorted(
-            relations & {*DIRECTIONS}, key=lambda name: turn(DIRECTIONS.index(name) * 45, bearing)
-        )
+        directions = sorted(relations & {*DIRECTIONS}, key=lambda name: turn(DIRECTIONS.index(name) * 45, bearing))
         # A point within a town's extent is not north of it, even when we cannot be sure that it is in it.
         outside = from_centre > seen.place.built_up_radius_m
         pointed = "near" not in relations or (outside and (said_near or from_centre > _NEAR_TOWN_M))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from geocap.cli import caption, evaluate, places, summarize, train, types
+from geocap.cli import caption, corpora, evaluate, places, summarize, train, types
 from geocap.support.errors import GeocapError, first_line
 from geocap.support.progress import log
 
@@ -37,9 +37,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            log.error(
-                f"cannot use {error.filename or 'a file'} ({first_line(error)}); check the path and the disk"
-            )
+            log.error(f"cannot use {error.filename or 'a file'} ({first_line(error)}); check the path and the disk")
         ctx.exit(1)
 
 
@@ -53,6 +51,7 @@ for command in (
     caption.caption,
     summarize.summarize,
     places.places,
+    corpora.corpora,
     types.types,
     train.train,
     evaluate.evaluate,

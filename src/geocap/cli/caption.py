@@ -16,10 +16,9 @@ from geocap.support.progress import progress
 @click.argument("photos", nargs=-1, type=PATH, metavar="[PHOTO_OR_FOLDER]...")
 @position_options
 @click.option("--heading", type=float, metavar="DEG", help="Where the camera pointed, clockwise from north.")
-@click.option(
-    "--from", "table", type=PATH, help="A table with lat and lon, or file; optionally id and heading."
-)
+@click.option("--from", "table", type=PATH, help="A table with lat and lon, or file; optionally id and heading.")
 @click.option("--place-only", is_flag=True, help="Say only where, without looking at the picture.")
+@click.option("--online", is_flag=True, help="Ask Overpass for the map of each photo's 2 km grid cell.")
 @format_option("csv", "geojson")
 def caption(
     photos: tuple[Path, ...],
@@ -28,6 +27,7 @@ def caption(
     heading: float | None,
     table: Path | None,
     place_only: bool,
+    online: bool,
     format: str,
 ) -> None:
     """Caption photos or positions: what the picture shows, and where."""
@@ -51,5 +51,5 @@ def caption(
         "csv": caption_formats.write_csv,
         "geojson": caption_formats.write_geojson,
     }
-    results = Captioner(place_only=place_only).caption_many(requests)
+    results = Captioner(place_only=place_only, online=online).caption_many(requests)
     print_batch(progress(results, "Captioning", "photos", len(requests)), writers[format])

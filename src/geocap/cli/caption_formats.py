@@ -20,9 +20,7 @@ def write_text(captions: Iterable[Caption], labelled: bool) -> None:
     for result in captions:
         credits |= dict.fromkeys(result.attribution)
         if labelled:
-            click.echo(
-                f"{one_line(result.id or '')}\t{result.caption or f'error: {one_line(result.error or str())}'}"
-            )
+            click.echo(f"{one_line(result.id or '')}\t{result.caption or f'error: {one_line(result.error or str())}'}")
         elif result.caption:
             click.echo(result.caption)
     if credits and sys.stdout.isatty():
@@ -34,9 +32,7 @@ def write_csv(captions: Iterable[Caption]) -> None:
     writer.writeheader()
     for result in captions:
         cells = vars(result) | vars(result.address)
-        cells["references"] = tuple(
-            f"{reference.relation} {reference.name}" for reference in result.references
-        )
+        cells["references"] = tuple(f"{reference.relation} {reference.name}" for reference in result.references)
         writer.writerow({column: _spreadsheet_text(value) for column, value in cells.items()})
 
 

@@ -19,9 +19,7 @@ def evaluate() -> None:
 @click.option(
     "--method", "methods", multiple=True, type=click.Choice([*METHODS, "all"]), help="Default: default, lead."
 )
-@click.option(
-    "--system", "systems", multiple=True, type=PATH, help="Another system's JSON Lines of id and summary."
-)
+@click.option("--system", "systems", multiple=True, type=PATH, help="Another system's JSON Lines of id and summary.")
 @words_option
 @click.option("--stem/--no-stem", default=True, show_default=True, help="Compare Porter stems.")
 @format_option()

@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 import click
 
+from geocap.support.errors import InputError, ServiceError
 from geocap.support.progress import log
 
 
@@ -35,6 +36,19 @@ def print_batch(results: Iterable[R], write: Callable[[Iterable[R]], None]) -> N
 
     write(noting_failures())
     if failed:
+        raise click.exceptions.Exit(1)
+
+
+def add_each(items: Sequence[str], add: Callable[[str], object], format: str, columns: Sequence[str]) -> None:
+    """List what was added. One item that fails does not stop the others."""
+    added = []
+    for item in items:
+        try:
+            added.append(vars(add(item)))
+        except (InputError, ServiceError) as error:
+            log.error(error)
+    print_rows(added, format, columns)
+    if len(added) < len(items):
         raise click.exceptions.Exit(1)
 
 

@@ -1,15 +1,20 @@
 """geocap places"""
 
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from geocap.cli.options import format_option, given_position, position_options
-from geocap.cli.output import print_rows
+from geocap.cli.output import add_each, print_rows
 from geocap.support.errors import InputError
 from geocap.support.progress import log
 
 if TYPE_CHECKING:
+    from geocap.toponyms.geofabrik import Geofabrik
     from geocap.toponyms.index import PlaceIndex
     from geocap.toponyms.place import Place
 
@@ -31,23 +36,55 @@ def places() -> None:
 
 
 @places.command()
-@click.argument("files", nargs=-1, required=True)
-@click.option("--name", help="What to list it as. Default: the file's name.")
+@click.argument("items", nargs=-1, required=True, metavar="FILE_OR_REGION...")
+@click.option("--for", "for_photos", is_flag=True, help="The arguments are photos or folders: add their regions.")
+@click.option("--yes", "-y", is_flag=True, help="With --for, download without asking.")
+@click.option("--name", help="What to list a file as. Default: its name.")
 @click.option("--credit", help="The attribution that your own file requires.")
 @format_option()
-def add(files: tuple[str, ...], name: str | None, credit: str | None, format: str) -> None:
-    """Import OpenStreetMap extracts, GeoNames dumps, CSV or GeoJSON. Adding a file again replaces it."""
-    if name and len(files) > 1:
+def add(items: tuple[str, ...], for_photos: bool, yes: bool, name: str | None, credit: str | None, format: str) -> None:
+    """Import a map file (OpenStreetMap, GeoNames, CSV, GeoJSON), or download a region such as "monaco".
+
+    Adding one again replaces it.
+    """
+    if name and (len(items) > 1 or for_photos):
         raise click.UsageError("--name fits one file only")
-    index, added = _index(), []
-    for file in files:
-        try:
-            added.append(vars(index.add(file, name=name, credit=credit)))
-        except InputError as error:
-            log.error(error)
-    print_rows(added, format, _SOURCE_COLUMNS)
-    if len(added) < len(files):
-        raise click.exceptions.Exit(1)
+    index = _index()
+
+    @cache
+    def geofabrik() -> "Geofabrik":
+        from geocap.support.settings import Settings
+        from geocap.toponyms.geofabrik import Geofabrik
+
+        return Geofabrik(index, Settings.load())
+
+    def add_one(item: str) -> object:
+        if not for_photos and (Path(item).is_file() or "." in item or Path(item).is_absolute()):
+            return index.add(item, name=name, credit=credit)
+        return geofabrik().add(geofabrik().region(item))
+
+    add_each(_regions_for(items, index, geofabrik, yes) if for_photos else items, add_one, format, _SOURCE_COLUMNS)
+
+
+def _regions_for(
+    paths: Sequence[str], index: "PlaceIndex", geofabrik: Callable[[], "Geofabrik"], yes: bool
+) -> list[str]:
+    from geocap.photos.gps import positions_of
+
+    positions = [position for position in positions_of(paths) if not index.has_detail(position.lat, position.lon)]
+    if not positions:
+        log.info("The maps already added cover these photos")
+        return []
+    counts = geofabrik().covering(positions)
+    if outside := counts.pop(None, 0):
+        log.warning(f"{outside} of the photos lie in no region")
+    regions = [region for region, _ in counts.most_common() if region]
+    for region in regions:
+        size = geofabrik().size(region)
+        log.info(f"{region.id}: {f'{size / 1e6:,.1f} MB' if size else 'size unknown'}, photos: {counts[region]}")
+    if regions and not yes and sys.stdin.isatty():
+        click.confirm("Download?", default=True, abort=True, err=True)
+    return [region.id for region in regions]
 
 
 @places.command("list")
@@ -95,9 +132,7 @@ def find(name: str, limit: int, format: str) -> None:
     """Find places by name. Accents, case and small misspellings are forgiven."""
     rows = [_place_row(place) for place in _index().find(name, limit=limit)]
     if not rows:
-        raise InputError(
-            f"no place is named {name!r}; check the spelling, or add its region with 'geocap places add'"
-        )
+        raise InputError(f"no place is named {name!r}; check the spelling, or add its region with 'geocap places add'")
     print_rows(rows, format, ("name", "type", "lat", "lon", "state", "country_code", "source_id"))
 
 

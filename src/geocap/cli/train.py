@@ -7,9 +7,7 @@ import click
 from geocap.cli.options import PATH, format_option
 from geocap.cli.output import print_rows
 
-_out_option = click.option(
-    "--out", type=PATH, help="Where to save it. Default: where geocap will then use it."
-)
+_out_option = click.option("--out", type=PATH, help="Where to save it. Default: where geocap will then use it.")
 
 
 @click.group()

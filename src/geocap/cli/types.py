@@ -21,9 +21,7 @@ def types() -> None:
 @click.option("--corpora", type=PATH, help="The folder for the per-type corpora. Default: under GEOCAP_HOME.")
 @workers_option
 @format_option()
-def build(
-    dumps: tuple[Path, ...], out: Path | None, corpora: Path | None, workers: int | None, format: str
-) -> None:
+def build(dumps: tuple[Path, ...], out: Path | None, corpora: Path | None, workers: int | None, format: str) -> None:
     """Sort Wikipedia dumps (XML, CirrusSearch, JSON Lines, Parquet) by type, and build the type models."""
     from geocap.object_types.building import build_types
     from geocap.object_types.models import SHIPPED_MODELS
@@ -39,9 +37,7 @@ def build(
 
 @types.command()
 @click.argument("word", metavar="[TYPE]", required=False)
-@click.option(
-    "--limit", type=click.IntRange(min=1), default=20, show_default=True, help="N-grams of each order."
-)
+@click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="N-grams of each order.")
 @format_option()
 def show(word: str | None, limit: int, format: str) -> None:
     """Print what a type's model finds salient or, with no TYPE, the size of every corpus."""
@@ -71,9 +67,7 @@ def show(word: str | None, limit: int, format: str) -> None:
 
 
 @types.command()
-@click.option(
-    "--from", "texts", type=PATH, required=True, help="JSON Lines with text and, optionally, title."
-)
+@click.option("--from", "texts", type=PATH, required=True, help="JSON Lines with text and, optionally, title.")
 @format_option()
 def classify(texts: Path, format: str) -> None:
     """Label each text with the type of place that it is about."""
@@ -81,8 +75,6 @@ def classify(texts: Path, format: str) -> None:
 
     def write_text(labels: Iterable[Label]) -> None:
         for label in labels:
-            click.echo(
-                f"{label.title or label.id}\t{'error' if label.error else label.type or 'not a place'}"
-            )
+            click.echo(f"{label.title or label.id}\t{'error' if label.error else label.type or 'not a place'}")
 
     print_batch(label_texts(texts), write_json_lines if format == "jsonl" else write_text)

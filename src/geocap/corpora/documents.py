@@ -28,12 +28,19 @@ class Document:
     source: str
     """Its address or file."""
     title: str | None = None
+    site: str | None = None
+    """ "wikipedia" or "wikivoyage", for a page that came from one's API or dump under another address."""
 
     @property
     def wiki(self) -> str | None:
         """ "wikipedia" or "wikivoyage", for their pages."""
         page = _WIKI_PAGE.match(self.source)
-        return page[2] if page else None
+        return page[2] if page else self.site
+
+    @property
+    def wiki_language(self) -> str | None:
+        page = _WIKI_PAGE.match(self.source)
+        return page[1] if page else None
 
     @property
     def heading(self) -> str | None:
@@ -99,11 +106,7 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
     """Joins hard-wrapped lines: those that ended only because the next word would not fit."""
     lines = [line.strip() for line in lines]
     broken = sorted(len(line) for line, below in itertools.pairwise(lines) if line and below[:1].islower())
-    if (
-        not broken
-        or broken[-1] > _WIDEST_WRAP
-        or sum(len(line) > _WIDEST_WRAP for line in lines) > len(broken)
-    ):
+    if not broken or broken[-1] > _WIDEST_WRAP or sum(len(line) > _WIDEST_WRAP for line in lines) > len(broken):
         yield from lines
         return
     paragraph: list[str] = []

@@ -52,9 +52,7 @@ def read_dump(path: Path) -> Iterator[Article]:
         with open_bytes(path) as stream:
             start = stream.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
         if start not in (b"<", b"{"):
-            raise InputError(
-                f"{path} is not a dump; give MediaWiki XML, CirrusSearch JSON, JSON Lines or Parquet"
-            )
+            raise InputError(f"{path} is not a dump; give MediaWiki XML, CirrusSearch JSON, JSON Lines or Parquet")
         articles = _from_xml(path) if start == b"<" else _from_json_lines(path)
     empty = True
     for article in articles:
@@ -134,9 +132,7 @@ def _from_row(row: Mapping[str, Any]) -> Iterator[Article]:
     url = row.get("url")
     if database := _WIKI_DATABASE.fullmatch(str(row.get("wiki"))):
         url = url or page_url(f"https://{database[1]}.wiki{database[2] or 'pedia'}.org", title)
-    redirects = [
-        item for item in _items(row, "redirect") if isinstance(item, dict) and not item.get("namespace")
-    ]
+    redirects = [item for item in _items(row, "redirect") if isinstance(item, dict) and not item.get("namespace")]
     aliases = [item.get("title") for item in redirects] + _items(row, "aliases") + _items(row, "redirects")
     points = [item.get("coord", item) for item in _items(row, "coordinates") if isinstance(item, dict)]
     point = next((point for point in (*points, row) if _has_position(point)), {})

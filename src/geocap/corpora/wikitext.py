@@ -13,9 +13,7 @@ _TABLE_MARKS = re.compile(r"^[ :]{0,9}\{\||^ {0,9}\|\}", re.MULTILINE)
 _LINK_MARKS = re.compile(r"\[\[|\]\]")
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:)?//[^\s\[\]]{1,2000}(?: ([^\[\]\n]{0,500}))?\]")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|'{2,5}|__[A-Z]{1,30}__")
-_NOT_AN_ARTICLE = re.compile(
-    r"(?i):?(file|image|category|media|datei|fichier|archivo|[a-z]{2,3}(-[a-z]+)?):\S"
-)
+_NOT_AN_ARTICLE = re.compile(r"(?i):?(file|image|category|media|datei|fichier|archivo|[a-z]{2,3}(-[a-z]+)?):\S")
 _FIGURE = re.compile(r"[-−+]?[\d.,/+]+")
 _MAX_NESTING = 40
 

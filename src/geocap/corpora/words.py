@@ -69,3 +69,11 @@ def terms(text: str) -> list[str]:
 def word_count(text: str) -> int:
     """Words as a word limit counts them."""
     return len(text.split())
+
+
+def is_in_language(text: str, lang: str) -> bool:
+    """Whether most of its lower-case words are in that language's dictionary. True where there is none."""
+    from simplemma import is_known
+
+    sample = [word for word in words(text[:5_000]) if word.islower()]
+    return lang not in _languages() or sum(is_known(word, lang) for word in sample) >= 0.75 * len(sample)

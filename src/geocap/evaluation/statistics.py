@@ -39,15 +39,11 @@ def compare_pairs(metric: str, scores: Mapping[str, Mapping[int, float]]) -> Ite
 
     pairs = [(a, b) for a, b in itertools.combinations(scores, 2) if scores[a].keys() & scores[b].keys()]
     for a, b in pairs:
-        first, second = np.array(
-            [(score, scores[b][i]) for i, score in scores[a].items() if i in scores[b]]
-        ).T
+        first, second = np.array([(score, scores[b][i]) for i, score in scores[a].items() if i in scores[b]]).T
         z, p = 0.0, 1.0
         if (first != second).any():
             z = float(wilcoxon(first, second, alternative="greater", method="approx").zstatistic)
             p = float(wilcoxon(first, second).pvalue)
         means = round(float(first.mean()), 4), round(float(second.mean()), 4)
         corrected = min(1.0, p * len(pairs))
-        yield Comparison(
-            metric, a, b, len(first), *means, round(z, 2), float(f"{p:.2g}"), float(f"{corrected:.2g}")
-        )
+        yield Comparison(metric, a, b, len(first), *means, round(z, 2), float(f"{p:.2g}"), float(f"{corrected:.2g}"))

@@ -82,9 +82,7 @@ def evaluate_summaries(
     tasks: Sequence[Task], systems: Mapping[str, Outputs], *, words: int = 200, stem: bool = True
 ) -> SummaryReport:
     """Every summary is cut at `words`, so that no system gains by running over."""
-    cut = {
-        name: {i: text.split()[:words] for i, text in outputs.items()} for name, outputs in systems.items()
-    }
+    cut = {name: {i: text.split()[:words] for i, text in outputs.items()} for name, outputs in systems.items()}
     scored = {
         name: {i: rouge(" ".join(text), tasks[i].references, stem=stem) for i, text in outputs.items()}
         for name, outputs in cut.items()
@@ -98,9 +96,7 @@ def evaluate_summaries(
         for group, members in groups.items()
         for name in systems
         if (own := [i for i in members if i in scored[name]])
-        for score in _group_scores(
-            name, group, [scored[name][i] for i in own], fmean(len(cut[name][i]) for i in own)
-        )
+        for score in _group_scores(name, group, [scored[name][i] for i in own], fmean(len(cut[name][i]) for i in own))
     ]
     comparisons = [
         comparison
@@ -117,9 +113,7 @@ def evaluate_summaries(
     return SummaryReport(tuple(scores), tuple(comparisons), signature)
 
 
-def _group_scores(
-    method: str, group: str, scores: list[dict[str, Score]], words: float
-) -> Iterator[GroupScore]:
+def _group_scores(method: str, group: str, scores: list[dict[str, Score]], words: float) -> Iterator[GroupScore]:
     for metric in METRICS:
         recalls, f1s = [score[metric].recall for score in scores], [score[metric].f1 for score in scores]
         recall, f1 = (

@@ -39,9 +39,7 @@ def evaluate_types(
             continue
         found = classify(row["text"], str(row.get("title") or "") or None)
         wanted = _labelled_type(row.get("type"), f"{path} line {number}")
-        outcomes.append(
-            (found is not None, wanted is not None if "type" in row else str(row["label"]) in place_labels)
-        )
+        outcomes.append((found is not None, wanted is not None if "type" in row else str(row["label"]) in place_labels))
         if found and "type" in row:
             by_type[found.name].append(wanted is not None and wanted.is_a(found.name))
     if not outcomes:
@@ -64,6 +62,4 @@ def _labelled_type(label: object, where: str) -> PlaceType | None:
 
 
 def _score(measure: str, name: str, outcomes: list[bool]) -> TypeScore:
-    return TypeScore(
-        measure, name, len(outcomes), round(sum(outcomes) / len(outcomes), 4) if outcomes else None
-    )
+    return TypeScore(measure, name, len(outcomes), round(sum(outcomes) / len(outcomes), 4) if outcomes else None)

@@ -49,9 +49,7 @@ class _Counted(NamedTuple):
     """For each order: the kept n-grams as rows of positions in `words`, their counts, and probabilities."""
 
 
-def build_types(
-    dumps: Sequence[Path], models_file: Path, corpora_folder: Path, workers: Workers
-) -> Counter[str]:
+def build_types(dumps: Sequence[Path], models_file: Path, corpora_folder: Path, workers: Workers) -> Counter[str]:
     """Write a corpus for each type and the models of all. Returns the articles by type (table 1)."""
     corpora_folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=corpora_folder, prefix=".") as name:
@@ -144,18 +142,14 @@ def _count(job: tuple[str, list[Path]]) -> _Counted:
         orders.append((rows, counts[kept], probabilities))
     used = np.unique(np.concatenate([rows.ravel() for rows, _, _ in orders]))
     words = list(numbers)
-    renumbered = [
-        (np.searchsorted(used, rows), counts, probabilities) for rows, counts, probabilities in orders
-    ]
+    renumbered = [(np.searchsorted(used, rows), counts, probabilities) for rows, counts, probabilities in orders]
     return _Counted([words[i].decode() for i in used], renumbered)
 
 
 def _shared_vocabulary(counted: Sequence[_Counted]) -> dict[str, int]:
     """Common words first: small numbers store better."""
     spread = Counter(word for own in counted for word in own.words)
-    return {
-        word: number for number, word in enumerate(sorted(spread, key=lambda word: (-spread[word], word)))
-    }
+    return {word: number for number, word in enumerate(sorted(spread, key=lambda word: (-spread[word], word)))}
 
 
 def _model(name: str, articles: int, counted: _Counted, vocabulary: dict[str, int]) -> TypeModel:

@@ -135,11 +135,7 @@ def define(sentence: str) -> Definition | None:
     if not phrases:
         return None
     head = phrases[0][-1].lower()
-    found = [
-        kind
-        for phrase in phrases
-        if (kind := _phrase_type(phrase)) and (named or _is_plain(phrase, complement))
-    ]
+    found = [kind for phrase in phrases if (kind := _phrase_type(phrase)) and (named or _is_plain(phrase, complement))]
     if not found:
         return Definition(named if _is_vague(head) else None, head)
     kind = next((kind for kind in found if kind.name not in _VAGUE_TYPES), found[0])
@@ -166,11 +162,7 @@ def type_in_name(name: str) -> PlaceType | None:
     name = re.split(r",| also | or | formerly | in | at | near ", name)[0]
     tokens = _TOKEN.findall(name.removeprefix("The ").partition(" of ")[0])
     kind = _singular_type(tokens) if len(tokens) > 1 or " of " in name else None
-    if (
-        not kind
-        and 1 < len(tokens) < 4
-        and tokens[0] in ("Lake", "Loch", "Mount", "River", "Fort", "Cape", "Château")
-    ):
+    if not kind and 1 < len(tokens) < 4 and tokens[0] in ("Lake", "Loch", "Mount", "River", "Fort", "Cape", "Château"):
         return type_from_word(tokens[0])
     return kind
 
@@ -227,7 +219,7 @@ def _ends_phrase(token: str, following: str, phrase: list[str]) -> bool:
         return after_noun
     is_verb = token.islower() and token.endswith(("ed", "ing")) and token not in _NOT_VERBS
     if is_verb and (following in _PHRASE_ENDS or following[0].isupper() or following[0].isdigit()):
-        return phrase[-1].islower() and not phrase[-1].endswith(("ly", "ed", "al", "ic", "er")) or after_noun
+        return (phrase[-1].islower() and not phrase[-1].endswith(("ly", "ed", "al", "ic", "er"))) or after_noun
     return after_noun and (is_verb or token.endswith("ly")) and not type_from_word(following)
 
 

@@ -132,13 +132,12 @@ def load_models(path: Path = SHIPPED_MODELS) -> TypeModels:
     return _load(path, path.stat().st_mtime_ns)
 
 
-def save_models(
-    path: Path, words: Sequence[str], models: Sequence[TypeModel], sizes: Mapping[str, int]
-) -> None:
+def save_models(path: Path, words: Sequence[str], models: Sequence[TypeModel], sizes: Mapping[str, int]) -> None:
     arrays: dict[str, Any] = {"words": np.frombuffer("\n".join(words).encode(), np.uint8)}
     about: dict[str, Any] = {"format": _FORMAT_VERSION, "corpora": sizes, "models": {}}
     for model in models:
-        entry = about["models"][model.type] = {"articles": model.articles}
+        entry: dict[str, Any] = {"articles": model.articles}
+        about["models"][model.type] = entry
         for order, ngrams in (("1", model.unigrams), ("2", model.bigrams)):
             # Steps between sorted keys compress far better than the keys.
             arrays[f"{model.type}.{order}.keys"] = np.diff(ngrams.keys, prepend=0)

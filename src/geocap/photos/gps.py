@@ -1,14 +1,16 @@
 """The position, heading and GPS error that a photo declares."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from PIL.ExifTags import GPS, IFD
 
-from geocap.photos.pictures import open_photo
+from geocap.photos.pictures import find_photos, open_photo
 from geocap.support.errors import InputError
+from geocap.support.files import PathLike
+from geocap.support.progress import log, progress
 from geocap.toponyms.position import Position
 
 
@@ -23,6 +25,23 @@ def read_position(path: Path) -> Position:
     with open_photo(path) as image:
         tags = dict(image.getexif().get_ifd(IFD.GPSInfo))
     return _from_exif(tags)
+
+
+def positions_of(paths: Iterable[PathLike]) -> list[Position]:
+    """The positions of the photos that have one."""
+    positions = []
+    for found in progress(list(find_photos(paths)), "Reading positions", "photos"):
+        if isinstance(found, InputError):
+            raise found
+        try:
+            positions.append(read_position(found))
+        except NoPositionError:
+            continue
+        except InputError as error:
+            log.warning(f"{found}: {error}")
+    if not positions:
+        raise InputError("none of the photos has a GPS position; name a region instead, such as 'monaco'")
+    return positions
 
 
 def _from_exif(tags: Mapping[int, Any]) -> Position:

@@ -24,9 +24,7 @@ def find_photos(paths: Iterable[PathLike]) -> Iterator[Path | InputError]:
         elif photos := files_under(path, SUFFIXES):
             yield from photos
         else:
-            yield InputError(
-                f"{path} has no photos in it; give a folder of JPEG, HEIC, PNG, TIFF or WebP files"
-            )
+            yield InputError(f"{path} has no photos in it; give a folder of JPEG, HEIC, PNG, TIFF or WebP files")
 
 
 @cache
@@ -50,9 +48,7 @@ def open_photo(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise InputError("the image has too many pixels; export a smaller copy") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise InputError(
-            f"cannot read the image ({first_line(error)}); copy it again from its source"
-        ) from None
+        raise InputError(f"cannot read the image ({first_line(error)}); copy it again from its source") from None
 
 
 def read_picture(path: Path, size: int) -> Image.Image:

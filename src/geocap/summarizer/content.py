@@ -33,14 +33,9 @@ class ContentModel:
 
     def probabilities(self, bigrams: Bigrams) -> dict[tuple[str, str], float]:
         inputs = np.column_stack([habit_features(bigrams.pairs, self.habits), bigrams.features])
-        logits = (
-            np.maximum(inputs @ self.hidden_weights + self.hidden_bias, 0) @ self.output_weights
-            + self.output_bias
-        )
+        logits = np.maximum(inputs @ self.hidden_weights + self.hidden_bias, 0) @ self.output_weights + self.output_bias
         # Rounded, so that the last bits of another machine's arithmetic cannot change a choice.
-        return dict(
-            zip(bigrams.pairs, ((1 + np.tanh(logits.astype(float) / 2)) / 2).round(4).tolist(), strict=True)
-        )
+        return dict(zip(bigrams.pairs, ((1 + np.tanh(logits.astype(float) / 2)) / 2).round(4).tolist(), strict=True))
 
     def save(self, path: Path) -> None:
         about = json.dumps({"format": _FORMAT_VERSION, "habits": self.habits}).encode()
@@ -57,6 +52,4 @@ class ContentModel:
                     raise StoreError(f"{path} was written by a newer geocap; upgrade, or delete it")
                 return cls(**{name: arrays[name] for name in _ARRAYS}, habits=about["habits"])
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise StoreError(
-                f"{path} is damaged ({first_line(error)}); delete it or train it again"
-            ) from None
+            raise StoreError(f"{path} is damaged ({first_line(error)}); delete it or train it again") from None

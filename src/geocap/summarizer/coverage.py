@@ -33,14 +33,10 @@ class Coverage:
 
 def cover(material: Material, model: ContentModel, limit: int) -> list[Sentence]:
     """The most content for the words, from any document, with no care for how it reads."""
-    sentences = [
-        sentence for document in material.documents for sentence in document if is_prose(sentence.text)
-    ]
+    sentences = [sentence for document in material.documents for sentence in document if is_prose(sentence.text)]
     if not sentences:
         return []
-    bigrams = describe_bigrams(
-        material.documents, material.topic, material.name, material.models, set(sentences)
-    )
+    bigrams = describe_bigrams(material.documents, material.topic, material.name, material.models, set(sentences))
     coverage = Coverage(model.probabilities(bigrams))
 
     def worth(sentence: Sentence) -> float:
@@ -48,9 +44,7 @@ def cover(material: Material, model: ContentModel, limit: int) -> list[Sentence]
 
     options = sorted(sentences, key=worth, reverse=True)[:limit]
     chosen: list[Sentence] = []
-    while options := [
-        sentence for sentence in options if sentence.length <= limit and sentence not in chosen
-    ]:
+    while options := [sentence for sentence in options if sentence.length <= limit and sentence not in chosen]:
         chosen.append(max(options, key=worth))
         coverage.use(itertools.pairwise(chosen[-1].terms))
         limit -= chosen[-1].length

@@ -27,7 +27,7 @@ _POINTS_BACK = re.compile(
     r"Likewise|Consequently|Subsequently|Afterwards?|Soon|Shortly|Eventually|Ultimately|Previously|Earlier|Next|"
     r"Otherwise|Together|Conversely|Accordingly|Even so|In (?:turn|comparison|contrast|response|return|total|particular)|"
     r"By contrast|As a result|As such|For (?:example|instance)|On the other hand|However|Nevertheless|Or|Here|"
-    r"Examples|Only|More|(?:Some|Many|Most|All|One|Two|Three|Several)(?= (?:are|were|have|had|is|was)\b))\b|"
+    r"Examples|\w+ other|The (?:first|second|last) one|Only|More|(?:Some|Many|Most|All|One|Two|Three|Several)(?= (?:are|were|have|had|is|was)\b))\b|"
     r"\b(?:[Tt]his|[Tt]hese|[Tt]hose(?! (?:of|who|that|in)\b)|[Ss]uch(?! as)|^That|the (?:latter|former[,.]|same|two|"
     r"other|rest|following|next|previous|remaining)|(?:[Ss]ince|[Bb]y|[Uu]ntil) then|(?:years?|days?|months?|"
     r"decades?|century|centuries) (?:later|earlier)|(?:[Aa]t|[Ff]rom|[Ss]ince|[Aa]fter|[Dd]uring|[Oo]f|[Bb]y|[Ii]n) that|"
@@ -119,12 +119,7 @@ class Reader:
 
     def _belongs(self, statement: Statement) -> bool:
         """Past the opening of a document about the place, only what is said of the place itself."""
-        if (
-            statement.is_in_lead
-            or statement.is_named
-            or statement.is_about_place
-            or statement.needs is Needs.THE_PLACE
-        ):
+        if statement.is_in_lead or statement.is_named or statement.is_about_place or statement.needs is Needs.THE_PLACE:
             return True
         if self._takes_mentions and statement.needs is Needs.NOTHING:
             text, clause = statement.text, _main_clause(statement.text)
@@ -134,9 +129,7 @@ class Reader:
         subject = clause[: first_verb(clause)]
         if statement.needs is not Needs.NOTHING or _is_one_of_many(subject, self._name):
             return False
-        return self._name.is_in(subject) or (
-            statement.passage.is_whole and bool(self._by_noun.search(subject))
-        )
+        return self._name.is_in(subject) or (statement.passage.is_whole and bool(self._by_noun.search(subject)))
 
     def _read(
         self,
@@ -149,29 +142,20 @@ class Reader:
         clause = _main_clause(text)
         is_named = self._name.is_subject_of(text)
         noun = self._by_noun.match(clause) if passage.lead or place_in_focus else None
-        by_noun = bool(
-            noun and _AFTER_SUBJECT.match(clause[noun.end() : max(noun.end(), first_verb(clause))])
-        )
+        by_noun = bool(noun and _AFTER_SUBJECT.match(clause[noun.end() : max(noun.end(), first_verb(clause))]))
         dangling_it = not is_named and self._has_dangling_it(text, clause)
         is_about_place = (
             (is_named and not self._name.is_owner_in(text))
             or by_noun
             or (dangling_it and place_in_focus and clause[:3].lower() == "it ")
         )
-        if self._points_back(text, clause, is_named, sentence.opens_paragraph) or (
-            dangling_it and not place_in_focus
-        ):
+        if self._points_back(text, clause, is_named, sentence.opens_paragraph) or (dangling_it and not place_in_focus):
             needs = Needs.ITS_PREDECESSOR
         elif dangling_it:
             needs = Needs.THE_PLACE
         elif (
-            is_named
-            or is_about_place
-            or self._name.is_in(text)
-            or (passage.lead and self._by_noun.search(text))
-        ):
-            needs = Needs.NOTHING
-        elif sentence in passage.lead and not _is_about_another(clause):
+            is_named or is_about_place or self._name.is_in(text) or (passage.lead and self._by_noun.search(text))
+        ) or (sentence in passage.lead and not _is_about_another(clause)):
             needs = Needs.NOTHING
         else:
             needs = Needs.ITS_PREDECESSOR
@@ -207,26 +191,18 @@ class Reader:
 
 def _main_clause(text: str) -> str:
     """The sentence without its introduction: "In 1900, it opened" gives "it opened"."""
-    if dated := re.match(
-        r"(?:(?:In|Since|From|By|Until) (?:[A-Z][a-z]+ )?\d+s?|Today|Now),? (?=it|the|[A-Z])", text
-    ):
+    if dated := re.match(r"(?:(?:In|Since|From|By|Until) (?:[A-Z][a-z]+ )?\d+s?|Today|Now),? (?=it|the|[A-Z])", text):
         return text[dated.end() :]
-    if INTRODUCTION.match(text) and (
-        comma := re.search(r", (?=(?:it|its|the|this|he|she|they|an?|there) )", text)
-    ):
+    if INTRODUCTION.match(text) and (comma := re.search(r", (?=(?:it|its|the|this|he|she|they|an?|there) )", text)):
         introduction = text[: comma.start()]
-        if not re.search(r" (?:is|are|was|were|has) ", introduction) or text.startswith(
-            ("Al", "Wh", "Th", "Be", "As")
-        ):
+        if not re.search(r" (?:is|are|was|were|has) ", introduction) or text.startswith(("Al", "Wh", "Th", "Be", "As")):
             return text[comma.end() :]
     return text
 
 
 def _has_named_subject(clause: str) -> bool:
     first, second, *_ = [*clause.split(maxsplit=2), "", ""]
-    return (
-        second[:1].isupper() if first.lower() in STOP_WORDS else first[:1].isupper() and second[:1].isupper()
-    )
+    return second[:1].isupper() if first.lower() in STOP_WORDS else first[:1].isupper() and second[:1].isupper()
 
 
 def _is_about_another(clause: str) -> bool:
@@ -244,6 +220,5 @@ def _is_attribute(clause: str) -> bool:
 def _is_one_of_many(text: str, name: Name) -> bool:
     """Whether the place is only an example, an item in a list, or a signpost to somewhere else."""
     return any(
-        _AS_AN_ASIDE.search(text[:start]) or _LIST_GOES_ON.match(text, end)
-        for start, end in name.mentions(text)
+        _AS_AN_ASIDE.search(text[:start]) or _LIST_GOES_ON.match(text, end) for start, end in name.mentions(text)
     )

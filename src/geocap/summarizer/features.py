@@ -53,19 +53,14 @@ def describe_bigrams(
     sentences = [(i, sentence) for i, document in enumerate(documents) for sentence in document]
     lengths = [len(sentence.terms) for _, sentence in sentences]
     numbers: dict[str, int] = {}
-    tokens = np.array(
-        [numbers.setdefault(term, len(numbers)) for _, s in sentences for term in s.terms], np.int64
-    )
+    tokens = np.array([numbers.setdefault(term, len(numbers)) for _, s in sentences for term in s.terms], np.int64)
     rows = [
-        (i, s.number, s.paragraph, s in central, s in relevant, s in wanted, n)
-        for n, (i, s) in enumerate(sentences)
+        (i, s.number, s.paragraph, s in central, s in relevant, s in wanted, n) for n, (i, s) in enumerate(sentences)
     ]
     columns = np.repeat(np.array(rows, np.int64), lengths, axis=0).T
     where = _Occurrences(columns[0], columns[1], columns[2], columns[3] > 0, columns[4] > 0)
     continues = np.append(columns[6][1:] == columns[6][:-1], False)
-    keys, pair_numbers = np.unique(
-        (tokens * len(numbers) + np.roll(tokens, -1))[continues], return_inverse=True
-    )
+    keys, pair_numbers = np.unique((tokens * len(numbers) + np.roll(tokens, -1))[continues], return_inverse=True)
     chosen = np.unique(pair_numbers[columns[5][continues] > 0])
     first, second = np.divmod(keys[chosen], len(numbers))
 
@@ -118,11 +113,9 @@ def _spread(items: Keys, count: int, where: _Occurrences) -> Floats:
         return first
 
     early = where.is_central & (where.number < 10)
-    counts = [
-        np.bincount(items[mask], minlength=count) for mask in (where.is_central, where.is_relevant, early)
-    ]
+    counts = [np.bincount(items[mask], minlength=count) for mask in (where.is_central, where.is_relevant, early)]
     widths = [documents_with(mask) for mask in (where.is_central, ~where.is_central, early)]
-    return np.log1p(np.column_stack([*counts, *widths, earliest(where.number), earliest(where.paragraph)]))
+    return np.asarray(np.log1p(np.column_stack([*counts, *widths, earliest(where.number), earliest(where.paragraph)])))
 
 
 def _marks(sentence: Sentence, name: Name) -> tuple[float, ...]:
@@ -147,9 +140,7 @@ def _is_year(term: str) -> bool:
     return len(term) == 4 and term.isdigit()
 
 
-def habit_features(
-    pairs: Sequence[tuple[str, str]], habits: Mapping[str, Sequence[int]]
-) -> NDArray[np.float32]:
+def habit_features(pairs: Sequence[tuple[str, str]], habits: Mapping[str, Sequence[int]]) -> NDArray[np.float32]:
     """How often each pair and its words were used in training references, of the times they were on offer."""
     counts = np.array([[habits.get(key, (0, 0)) for key in (f"{a} {b}", a, b)] for a, b in pairs], np.float32)
     return habit_columns(counts.reshape(-1, 3, 2))

@@ -26,9 +26,7 @@ def _third_person(verb: str) -> str:
 
 
 _SURE = "|".join(f"{_AUXILIARIES} {' '.join(map(_third_person, _VERBS.split()))}".split())
-_OBJECT = (
-    r"(?= (?:an?|the|its|one|two|three|many|several|some|over|more|about|part|through|from|into|\d|[A-Z]))"
-)
+_OBJECT = r"(?= (?:an?|the|its|one|two|three|many|several|some|over|more|about|part|through|from|into|\d|[A-Z]))"
 _NOT_AFTER = r"(?<!\bto )(?<!\bthe )(?<!\bThe )(?<!\ba )(?<!\bof )(?<!\bits )"
 _FINITE = (
     rf"{_NOT_AFTER}\b(?:(?:{_SURE}|{'|'.join(_VERBS.split())})\b(?!-)|"
@@ -41,6 +39,7 @@ _ANY_VERB = re.compile(_FINITE.replace("{past}", ""))
 _SURE_VERB = re.compile(
     _FINITE.replace("{past}", r"(?= (?:an?|the|its)\b)").replace(r"\b(?:(?:", r"(?<!, )\b(?:(?:", 1)
 )
+_AUXILIARY = re.compile(r"(?<!which )(?<!that )(?<!who )\b(?:is|are|was|were|has|have|had)\b")
 _CLAUSE_OPENER = re.compile(r"\b(?:which|that|who|whose|where|when|while|because|if|although|though)\b")
 _RELATIVE_CLAUSE = re.compile(r", (?:which|who|whose|where) [^,]*,")
 INTRODUCTION = re.compile(
@@ -59,6 +58,12 @@ def first_verb(text: str) -> int:
     """Where the first finite verb starts, or the length of the text."""
     verb = _ANY_VERB.search(text)
     return verb.start() if verb else len(text)
+
+
+def is_past_tense(text: str) -> bool:
+    """Whether the sentence's first auxiliary or, with none, its first verb is in the past."""
+    verb = _AUXILIARY.search(text) or _ANY_VERB.search(text)
+    return bool(verb and (verb[0].endswith("ed") or verb[0] in f"was were had did {_IRREGULAR_PAST}".split()))
 
 
 def has_main_clause(text: str, strict: bool = False) -> bool:

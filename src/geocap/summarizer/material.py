@@ -28,9 +28,7 @@ class Material:
 
     @cached_property
     def documents(self) -> list[list[Sentence]]:
-        return [
-            read_sentences(document, self.lang) for document in in_canonical_order(self.task.documents or ())
-        ]
+        return [read_sentences(document, self.lang) for document in in_canonical_order(self.task.documents or ())]
 
     @cached_property
     def name(self) -> Name:

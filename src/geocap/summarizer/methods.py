@@ -2,6 +2,7 @@
 
 from geocap.corpora.documents import Document
 from geocap.summarizer import paper
+from geocap.summarizer.any_language import in_any_language
 from geocap.summarizer.content import ContentModel
 from geocap.summarizer.coverage import cover
 from geocap.summarizer.material import Material
@@ -13,9 +14,7 @@ class NoBaselineError(InputError):
     """The task lacks the document that this baseline is cut from."""
 
 
-def run_method(
-    method: str, material: Material, model: ContentModel, limit: int
-) -> list[tuple[str, Document]]:
+def run_method(method: str, material: Material, model: ContentModel, limit: int) -> list[tuple[str, Document]]:
     """The summary's sentences, each with its document. Raises `InputError` if the documents allow none."""
     documents, name = material.task.documents or (), material.task.name
     if not any(document.text.strip() for document in documents):
@@ -26,15 +25,15 @@ def run_method(
         return paper.lead([_baseline_document(material, from_wikipedia=method == "wikipedia")], limit)
     if not material.topic.passages:
         raise InputError(f"no document is about a place named {name!r}; check the name and the documents")
-    if method == "default":
+    if material.lang != "en" and method in ("default", "coverage"):
+        pieces = [(sentence.text, sentence.document) for sentence in in_any_language(material, limit)]
+    elif method == "default":
         pieces = [(text, statement.sentence.document) for statement, text in select(material, model, limit)]
     elif method == "coverage":
         pieces = [(sentence.text, sentence.document) for sentence in cover(material, model, limit)]
     else:
         family, _, order = method.partition("-")
-        chosen = paper.paper_summary(
-            material, limit, family if order else None, 2 if order == "bigram" else 1
-        )
+        chosen = paper.paper_summary(material, limit, family if order else None, 2 if order == "bigram" else 1)
         pieces = [(sentence.text, sentence.document) for sentence in chosen]
     if not pieces:
         raise InputError(
@@ -47,9 +46,7 @@ def run_method(
 def _baseline_document(material: Material, from_wikipedia: bool) -> Document:
     for document in material.task.documents or ():
         is_wikipedia = document.wiki == "wikipedia"
-        if is_wikipedia == from_wikipedia and (
-            not is_wikipedia or material.name.is_whole(document.heading or "")
-        ):
+        if is_wikipedia == from_wikipedia and (not is_wikipedia or material.name.is_whole(document.heading or "")):
             return document
     wanted = "Wikipedia article" if from_wikipedia else "document from outside Wikipedia"
     raise NoBaselineError(f"there is no {wanted} for {material.task.name!r}; choose another --method")

@@ -1,73 +1,22 @@
-"""Recognising a place's name in text, however it is accented or spelt."""
+"""The part that a place's name plays in a sentence."""
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
 
-from rapidfuzz.distance import OSA
-
+from geocap.corpora.names import WORD, WrittenName
 from geocap.corpora.words import STOP_WORDS
 from geocap.summarizer.grammar import INTRODUCTION, first_verb
 from geocap.support.text import name_words
-from geocap.toponyms.taxonomy import type_from_word
 
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|&")
-_LINKING_WORDS = {"of", "the", "and", "de", "la", "du", "del", "di"}
-_QUALIFIER = re.compile(r", | \(")
 # "The city of Bath", "the historic Bath": the name is still the subject.
 _BEFORE_SUBJECT = re.compile(
     r"(?:^|, )(?:Today |Now |In \d+ )?(?:[Tt]he )?(?:[a-z-]+ ){0,2}?"
     r"(?:(?:(?:[A-Z][a-z]+|and) ){0,3}(?i:city|town|village|island|state|republic|principality|site|ruins|borough) of )?$"
 )
 _NOT_A_MODIFIER = re.compile(r"\b(?:in|at|on|near|to|from|by|for|with|like|including|as|and|or|between)\b")
-_LONGER_NAME = re.compile(r"[ -][A-Z]|-[a-z]")
-_ENDS_WITH_NAME = re.compile(
-    r"(?<=. )[A-Z][a-z]+[ -]$|^(?:New|Old|Little|Port|Mount|Lake|Fort|San|North|South|East|West) $"
-)
 
 
-def split_qualifier(name: str) -> tuple[str, str]:
-    """ "Newport, Wales" and "Newport (Wales)" give ("Newport", "Wales")."""
-    core, *rest = _QUALIFIER.split(name.strip(), maxsplit=1)
-    return core, "".join(rest).rstrip(")")
-
-
-class Name:
-    def __init__(self, name: str, aliases: Sequence[str] = ()) -> None:
-        self.core, self.qualifier = split_qualifier(name)
-        forms = (_significant(name_words(split_qualifier(form)[0])) for form in (name, *aliases))
-        self._forms = sorted({tuple(form) for form in forms if form}, key=lambda form: (-len(form), form))
-        self.words = frozenset(word for form in self._forms for word in form)
-        self._matching = cache(self._name_words_like)
-
-    def mentions(self, text: str) -> Iterator[tuple[int, int]]:
-        """Where the whole name stands in `text`."""
-        if not any(map(self._matching, _WORD.findall(text))):
-            return
-        tokens = [
-            (like, token.start(), token.end())
-            for token in _WORD.finditer(text)
-            if token[0].lower() not in _LINKING_WORDS and token[0] != "&"
-            for like in self._matching(token[0]) or [frozenset()]
-        ]
-        for i, (like, start, _) in enumerate(tokens):
-            for form in self._forms if like and not text[start].islower() else ():
-                window = tokens[i : i + len(form)]
-                if len(window) == len(form) and all(
-                    w in seen[0] for w, seen in zip(form, window, strict=True)
-                ):
-                    yield start, window[-1][2]
-                    break
-
-    def is_in(self, text: str) -> bool:
-        """Whether `text` names this place, and not just a longer name that contains it."""
-        return any(self._stands_alone(text, *span) for span in self.mentions(text))
-
-    def is_whole(self, title: str) -> bool:
-        text = split_qualifier(title)[0].removeprefix("The ")
-        return any(span == (0, len(text.rstrip(".!"))) for span in self.mentions(text[:1].upper() + text[1:]))
-
+class Name(WrittenName):
     def is_subject_of(self, sentence: str) -> bool:
         for start, end in self.mentions(sentence):
             before = sentence[:start]
@@ -83,11 +32,7 @@ class Name:
                 return first_verb(before) == len(before)
             # After an introduction ("Built in 1200, X is"), but not as an item in a list or an address.
             is_listed = sentence[end:].startswith((", and", " and", ".")) or opening.count(",") > 1
-            if (
-                INTRODUCTION.match(opening)
-                and not is_listed
-                and not re.search(r" (?:is|are|was|were|has) ", opening)
-            ):
+            if INTRODUCTION.match(opening) and not is_listed and not re.search(r" (?:is|are|was|were|has) ", opening):
                 return first_verb(sentence[end:]) < len(sentence) - end
         return False
 
@@ -97,41 +42,8 @@ class Name:
             sentence[:end].endswith(("'s", "’s")) for _, end in itertools.islice(self.mentions(sentence), 1)
         ) and (not self.core.endswith(("'s", "’s")))
 
-    def _stands_alone(self, text: str, start: int, end: int) -> bool:
-        return not self._continues(text, end) and not _ENDS_WITH_NAME.search(text[max(0, start - 30) : start])
-
-    def _continues(self, text: str, end: int) -> bool:
-        return bool(_LONGER_NAME.match(text, end)) and not text[:end].endswith(("'s", "’s"))
-
-    def _name_words_like(self, token: str) -> tuple[frozenset[str], ...]:
-        """For each word of the token, the name's words that it may be."""
-        likes = tuple(
-            frozenset(own for own in self.words if self._is_like(word, own)) for word in name_words(token)
-        )
-        return likes if any(likes) else ()
-
-    def _is_like(self, word: str, own: str) -> bool:
-        if word in (own, f"{own}s") or f"{word}s" == own:
-            return True
-        # "Parc" is "Park", but "Bolton" is not "Boston": only a word for a type, or a long one, may differ.
-        forgiven = len(self.words) > 1 and (len(own) > 7 or type_from_word(own) or type_from_word(word))
-        return (
-            bool(forgiven)
-            and len(own) > 3
-            and word[0] == own[0]
-            and OSA.distance(word, own, score_cutoff=1) <= 1
-        )
-
-
-def _significant(words: list[str]) -> list[str]:
-    return [word for word in words if word not in _LINKING_WORDS]
-
 
 def proper_words(text: str) -> set[str]:
     """The capitalised words inside a sentence or after its first word, folded."""
-    found = (word for word in _WORD.findall(text)[1:] if word[0].isupper() and len(word) > 2)
-    return {
-        word
-        for word in name_words(" ".join(re.sub("['’]s$", "", w) for w in found))
-        if word not in STOP_WORDS
-    }
+    found = (word for word in WORD.findall(text)[1:] if word[0].isupper() and len(word) > 2)
+    return {word for word in name_words(" ".join(re.sub("['’]s$", "", w) for w in found)) if word not in STOP_WORDS}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from geocap.summarizer.discourse import Needs, Statement
+from geocap.summarizer.grammar import is_past_tense
 
 
 class Choice(NamedTuple):
@@ -27,12 +28,11 @@ _YEAR = re.compile(
 _ANCIENT = re.compile(
     r"\d (?:BCE?|AD|CE)\b|\bAD \d|\b(?:Romans?|prehistoric|Neolithic|Bronze Age|Iron Age|antiquity)\b"
 )
-_PAST = re.compile(
-    r"\b(?:was|were|had|became|began|founded|established|built|opened|originally|history|inhabited|stayed)\b"
-)
+_BEGINNINGS = re.compile(r"\b(?:[Ff]ounded|[Ee]stablished|originally|history|inhabited|dates? (?:back|from))\b")
 _SETTING = re.compile(
-    r"(?i)\b(?:located|situated|lies|is (?:in|on|near|midway|between|surrounded by)|neighbou?rs|population|inhabitants|residents|capital|seat of|borders|bordered|"
-    r"(?:north|south|east|west) of|(?:largest|populous) (?:city|town)|an area of)\b"
+    r"(?i)\b(?:located|situated|lies|is (?:in|on|near|midway|between|surrounded by)|neighbou?rs|population|"
+    r"inhabitants|residents|capital|seat of|borders|bordered|(?:north|south|east|west) of|"
+    r"(?:largest|populous) (?:city|town)|an area of)\b"
 )
 _VISITING = re.compile(
     r"\b(?:visitors?|visited|touris\w+|open to the public|admission|tours?|accessible|reached|served by|destination)\b"
@@ -47,9 +47,7 @@ def arrange(choices: Sequence[Choice]) -> list[Choice] | None:
         # An "it" may move back a little to find the place, but not out of its part of the story.
         facet = _position(block)[0]
         nearest = 0 if facet is not _Facet.HISTORY else len(arranged) - 1
-        slots = (
-            i for i in range(len(arranged), nearest, -1) if _fits(block, arranged[i - 1], arranged[i : i + 1])
-        )
+        slots = (i for i in range(len(arranged), nearest, -1) if _fits(block, arranged[i - 1], arranged[i : i + 1]))
         if (slot := next(slots, None)) is None:
             return None
         arranged.insert(slot, block)
@@ -94,13 +92,12 @@ def _year_before(statement: Statement | None) -> int:
 
 
 def _facet(statement: Statement, text: str) -> _Facet:
-    is_past = _PAST.search(text) or (_year(text) and not re.search(r"\b(?:is|are|has|have)\b", text))
+    is_dated = _year(text) and not re.search(r"\b(?:is|are)\b", text)
+    is_past = is_past_tense(text) or is_dated or (_BEGINNINGS.search(text) and not _SETTING.search(text))
     is_census = "population" in text and (_year(text) or 2000) >= 2000
-    if _SETTING.search(text) and (
-        is_census or (not is_past and (statement.is_about_place or "population" in text))
-    ):
+    if _SETTING.search(text) and (is_census or (not is_past and (statement.is_about_place or "population" in text))):
         return _Facet.SETTING
-    if _VISITING.search(text) and not re.search(r"\b(?:was|were)\b", text):
+    if _VISITING.search(text) and not is_past_tense(text):
         return _Facet.VISITING
     return _Facet.HISTORY if is_past else _Facet.FEATURES
 

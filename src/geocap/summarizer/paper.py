@@ -22,18 +22,12 @@ MODEL_RANK_WEIGHT = 0.1
 Vector = dict[str, float]
 
 
-def query_ranking(
-    documents: Sequence[list[Sentence]], query: str, kind: PlaceType | None, lang: str
-) -> list[Sentence]:
+def query_ranking(documents: Sequence[list[Sentence]], query: str, kind: PlaceType | None, lang: str) -> list[Sentence]:
     """Formula 6: the sentences, best first."""
-    frequencies = [
-        Counter(lemma for sentence in document for lemma in sentence.lemmas) for document in documents
-    ]
+    frequencies = [Counter(lemma for sentence in document for lemma in sentence.lemmas) for document in documents]
     spread = Counter(lemma for counts in frequencies for lemma in counts)
     # The added 1 keeps a word that every document has, as the place's name is, from counting for nothing.
-    idf = {
-        word: 1 + math.log(len(documents) / count) for word, count in spread.items() if word not in STOP_WORDS
-    }
+    idf = {word: 1 + math.log(len(documents) / count) for word, count in spread.items() if word not in STOP_WORDS}
     vectors = {
         sentence: _unit({word: counts[word] * idf[word] for word in sentence.lemmas if word in idf})
         for document, counts in zip(documents, frequencies, strict=True)
@@ -48,13 +42,13 @@ def query_ranking(
     query_words = [word for word in lemmas(query, lang) if word not in STOP_WORDS]
     query_vector = _unit({word: idf.get(word, 0) for word in query_words})
     starters = [[word] for word in query_words] + ([lemmas(kind.name)] if kind else [])
-    lengths = {id(document[0].document): len(document) for document in documents if document}
+    positions = {sentence: 1 - i / len(document) for document in documents for i, sentence in enumerate(document)}
 
     def score(sentence: Sentence) -> float:
         opening = sentence.lemmas[sentence.lemmas[:1] == ["the"] :]
         features = (
             _dot(query_vector, vectors[sentence]),
-            1 - sentence.number / lengths[id(sentence.document)],
+            positions[sentence],
             _dot(vectors[sentence], centroid),
             any(opening[: len(starter)] == starter for starter in starters),
         )
@@ -100,17 +94,17 @@ def model_ranking(
 def fuse(first: Sequence[Sentence], second: Sequence[Sentence]) -> list[Sentence]:
     """Formula 7. Positions are ranks, so lower is better."""
     second_rank = {sentence: rank for rank, sentence in enumerate(second)}
-    final = {
-        sentence: rank + MODEL_RANK_WEIGHT * second_rank[sentence] for rank, sentence in enumerate(first)
-    }
+    final = {sentence: rank + MODEL_RANK_WEIGHT * second_rank[sentence] for rank, sentence in enumerate(first)}
     return sorted(first, key=final.__getitem__)
 
 
-def take_distinct(ranked: Iterable[Sentence], limit: int) -> list[Sentence]:
+def take_distinct(ranked: Iterable[Sentence], limit: int, after: Sequence[Sentence] = ()) -> list[Sentence]:
     """Section 5.3: best first, skipping a sentence if 30% of its lemmas are already in the summary."""
-    chosen, seen = [], set[str]()
+    chosen, seen = [], {lemma for sentence in after for lemma in sentence.lemmas}
+    limit -= sum(sentence.length for sentence in after)
     for sentence in ranked:
-        content = set(sentence.lemmas) - STOP_WORDS
+        # With no stop list for the language, short words stand in for it.
+        content = {w for w in sentence.lemmas if (w not in STOP_WORDS if sentence.lang == "en" else len(w) > 3)}
         if sentence.length <= limit and len(content & seen) < MAX_OVERLAP * len(content):
             chosen.append(sentence)
             seen |= content
@@ -118,9 +112,7 @@ def take_distinct(ranked: Iterable[Sentence], limit: int) -> list[Sentence]:
     return chosen
 
 
-def paper_summary(
-    material: Material, limit: int, family: str | None = None, order: int = 1
-) -> list[Sentence]:
+def paper_summary(material: Material, limit: int, family: str | None = None, order: int = 1) -> list[Sentence]:
     """Query-based or, given a `family` ("signature" or "lm"), biased by the type's model."""
     ranked = query_ranking(material.documents, material.name.core, material.type, material.lang)
     if family and material.lang == "en":

@@ -1,7 +1,9 @@
-"""From a name and documents to a finished summary."""
+"""From a name, with or without documents, to a finished summary."""
 
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from geocap.corpora.documents import Document, read_documents
 from geocap.object_types.models import SHIPPED_MODELS, load_models
@@ -13,33 +15,91 @@ from geocap.summarizer.results import METHODS, SourcedSentence, Summary
 from geocap.summarizer.tasks import Task
 from geocap.support.errors import InputError
 from geocap.support.files import PathLike
-from geocap.support.settings import model_path
-from geocap.support.text import one_line
+from geocap.support.settings import home_folder, model_path
+from geocap.support.text import name_key, one_line
 from geocap.toponyms.position import optional_position
 from geocap.toponyms.taxonomy import require_type
 
+if TYPE_CHECKING:
+    from geocap.summarizer.sourcing import Sourced, Sourcing
+    from geocap.toponyms.place import Place
+
+MAX_NAME_CHARACTERS = 300
+
 
 class Summarizer:
-    """Holds the models, for any number of summaries."""
+    """Holds the models, the library and the HTTP client, for any number of summaries."""
 
-    def __init__(self, *, home: PathLike | None = None, method: str = "default", words: int = 200) -> None:
+    def __init__(
+        self,
+        *,
+        home: PathLike | None = None,
+        method: str = "default",
+        words: int = 200,
+        lang: str = "en",
+        offline: bool = False,
+    ) -> None:
         if method not in METHODS:
             raise InputError(f"{method!r} is not a method; choose from {', '.join(METHODS)}")
-        self._method, self._words = method, words
+        if not re.fullmatch(r"[a-z]{2,3}(-[a-z]{2,8}){0,2}", lang):
+            raise InputError(f"{lang!r} is not a language code; give one such as en, fr or de")
+        self._home = home_folder(home)
+        self._method, self._words, self._lang, self._offline = method, words, lang, offline
         self._types = load_models(model_path(SHIPPED_MODELS, home))
         self._content = ContentModel.load(model_path(SHIPPED_CONTENT_MODEL, home))
 
+    def summarize(
+        self,
+        name: str,
+        docs: PathLike | Iterable[PathLike | Document] | None = None,
+        *,
+        lat: float | str | None = None,
+        lon: float | str | None = None,
+        type: str | None = None,
+    ) -> Summary:
+        """Given `docs`, uses only those. Raises `InputError` where a batch would give a failed row."""
+        documents = None
+        if docs is not None:
+            items = list(docs) if isinstance(docs, Iterable) and not isinstance(docs, str) else [docs]
+            documents = [item for item in items if isinstance(item, Document)]
+            documents += read_documents(item for item in items if not isinstance(item, Document))
+        given = None if documents is None else tuple(documents)
+        kind = require_type(type) if type else None
+        return self.summarize_task(Task(one_line(name), given, optional_position(lat, lon), kind))
+
     def summarize_many(self, tasks: Iterable[Task]) -> Iterator[Summary]:
+        """One result for each task, in order. A failed one has `error`, and the rest go on."""
         for task in tasks:
             try:
-                if task.error:
-                    raise InputError(task.error)
-                yield self._summarize(task)
+                yield self.summarize_task(task)
             except InputError as error:
                 yield Summary(task.id, task.name or None, error=str(error))
 
-    def _summarize(self, task: Task) -> Summary:
-        material = Material(task, self._types)
+    def summarize_task(self, task: Task, mapped: "Place | None" = None) -> Summary:
+        """`mapped` is the place on the map, if the caller already knows it."""
+        if task.error:
+            raise InputError(task.error)
+        if not name_key(task.name) or len(task.name) > MAX_NAME_CHARACTERS:
+            raise InputError(f"{task.name[:40]!r} is not a place's name; give one such as 'Park Güell'")
+        if task.documents is not None:
+            placed = self._sourcing.placed(task) if task.position else None
+            return self._from_documents(placed.task, placed.nearby) if placed else self._from_documents(task, ())
+        sourced = self._sourcing.gathered(task, mapped)
+        try:
+            return self._from_documents(sourced.task, sourced.nearby)
+        except InputError:
+            if sourced.task.documents and not sourced.mapped:
+                raise
+            return self._from_map(sourced)
+
+    @cached_property
+    def _sourcing(self) -> "Sourcing":
+        from geocap.summarizer.sourcing import Sourcing
+
+        return Sourcing(self._home, self._lang, self._offline)
+
+    def _from_documents(self, task: Task, nearby: tuple[str, ...]) -> Summary:
+        material = Material(task, self._types, self._lang, nearby)
         pieces = run_method(self._method, material, self._content, self._words)
         texts = [text for text, _ in pieces]
         return Summary(
@@ -50,4 +110,26 @@ class Summarizer:
             tuple(SourcedSentence(text, document.source) for text, document in pieces),
             keywords(texts, material),
             tuple(dict.fromkeys(document.credit for _, document in pieces)),
+        )
+
+    def _from_map(self, sourced: "Sourced") -> Summary:
+        from geocap.summarizer.map_facts import describe_from_map
+
+        task, place = sourced.task, sourced.mapped
+        # Nearly every town has an article, so for a town in the gazetteer a failed source is the real story.
+        usable = place and not (sourced.failures and place.is_from_gazetteer)
+        facts = describe_from_map(place, sourced.nearby, self._words) if place and usable else []
+        if not (place and facts):
+            why = f" ({'; '.join(sourced.failures[:3])})" if sourced.failures else ""
+            remedy = "add a dump with 'geocap corpora add'" if self._offline else "check the name and the connection"
+            raise InputError(f"no documents were found for {task.name!r}{why}; {remedy}, or give some with --docs")
+        return Summary(
+            task.id,
+            task.name,
+            place.type,
+            " ".join(facts),
+            tuple(SourcedSentence(fact, f"map: {place.source_id}") for fact in facts),
+            tuple(dict.fromkeys((place.english_name, place.type, *sourced.nearby))),
+            (place.credit,) if place.credit else (),
+            from_map=True,
         )

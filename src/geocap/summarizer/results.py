@@ -31,4 +31,6 @@ class Summary:
     sentences: tuple[SourcedSentence, ...] = ()
     keywords: tuple[str, ...] = ()
     attribution: tuple[str, ...] = ()
+    from_map: bool = False
+    """No document describes the place, so the text states map facts."""
     error: str | None = None

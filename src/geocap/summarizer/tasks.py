@@ -62,9 +62,7 @@ def _task(row: Mapping[str, Any], name: str, task_id: str) -> Task:
 
 def _documents(items: Any) -> tuple[Document, ...]:
     if not isinstance(items, list) or len(items) > MAX_DOCUMENTS:
-        raise InputError(
-            f'"documents" must be a list of at most {MAX_DOCUMENTS} objects with "url" and "text"'
-        )
+        raise InputError(f'"documents" must be a list of at most {MAX_DOCUMENTS} objects with "url" and "text"')
     documents = []
     for number, item in enumerate(items, 1):
         fields = item if isinstance(item, dict) else {"text": item}

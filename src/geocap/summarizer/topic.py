@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
+from geocap.corpora.names import split_qualifier
 from geocap.corpora.words import STOP_WORDS
 from geocap.object_types.isa import Definition, classify, define
 from geocap.summarizer.grammar import first_verb
-from geocap.summarizer.naming import Name, proper_words, split_qualifier
+from geocap.summarizer.naming import Name, proper_words
 from geocap.summarizer.sentences import Sentence
 from geocap.support.text import name_words
 from geocap.toponyms.taxonomy import PlaceType, type_from_word
@@ -55,12 +56,8 @@ class Passage:
             return frozenset(self.sentences[:_LEAD_SENTENCES])
         # A guidebook's paragraph or listing that opens with the place goes on about it.
         first = self.sentences[0]
-        is_listing = self.name.is_whole(re.split(r"[,.:]", first.text)[0]) and first_verb(first.text) == len(
-            first.text
-        )
-        return frozenset(
-            self.sentences[:_OPENING_SENTENCES] if is_listing or self.first_naming is first else ()
-        )
+        is_listing = self.name.is_whole(re.split(r"[,.:]", first.text)[0]) and first_verb(first.text) == len(first.text)
+        return frozenset(self.sentences[:_OPENING_SENTENCES] if is_listing or self.first_naming is first else ())
 
     @cached_property
     def definition(self) -> Definition | None:
@@ -88,9 +85,7 @@ class Passage:
         heading = self.sentences[0].document.heading or ""
         title = split_qualifier(heading)[1] if self.is_whole else heading
         text = self.first_naming.text if self.first_naming else ""
-        return self._telling(
-            proper_words(f"The {title}") | proper_words(text[max(0, first_verb(text) - 1) :])
-        )
+        return self._telling(proper_words(f"The {title}") | proper_words(text[max(0, first_verb(text) - 1) :]))
 
     @cached_property
     def proper_names(self) -> set[str]:
@@ -103,20 +98,13 @@ class Passage:
 
     @cached_property
     def vector(self) -> dict[str, float]:
-        counts = Counter(
-            lemma for sentence in self.sentences[:_COMPARED_SENTENCES] for lemma in sentence.terms
-        )
-        weights = {
-            w: 1 + math.log(n) for w, n in counts.items() if w not in STOP_WORDS and w not in self.name.words
-        }
+        counts = Counter(lemma for sentence in self.sentences[:_COMPARED_SENTENCES] for lemma in sentence.terms)
+        weights = {w: 1 + math.log(n) for w, n in counts.items() if w not in STOP_WORDS and w not in self.name.words}
         norm = math.sqrt(sum(weight**2 for weight in weights.values()))
         return {word: weight / norm for word, weight in weights.items()}
 
     def similarity(self, other: "Passage") -> float:
-        return sum(
-            self.vector[word] * other.vector[word]
-            for word in sorted(self.vector.keys() & other.vector.keys())
-        )
+        return sum(self.vector[word] * other.vector[word] for word in sorted(self.vector.keys() & other.vector.keys()))
 
     def _telling(self, words: set[str]) -> set[str]:
         return {word for word in words - self.name.words - _COMMONPLACE if not type_from_word(word)}
@@ -142,12 +130,8 @@ def find_topic(
     passages = [passage for passage in passages if not passage.is_no_place]
     if not passages or (others and not any(passage.type or passage.is_whole for passage in passages)):
         return Topic([], kind)
-    hints = (
-        {word for text in (name.qualifier, *nearby) for word in name_words(text)} - _COMMONPLACE - STOP_WORDS
-    )
-    rivals = sorted(passages, key=lambda passage: (not passage.is_whole, not passage.first_naming))[
-        :_MOST_RIVALS
-    ]
+    hints = {word for text in (name.qualifier, *nearby) for word in name_words(text)} - _COMMONPLACE - STOP_WORDS
+    rivals = sorted(passages, key=lambda passage: (not passage.is_whole, not passage.first_naming))[:_MOST_RIVALS]
     anchor = max(rivals, key=lambda passage: _claim(passage, rivals, kind, hints))
     # A rare name is taken to mean one place, unless the documents themselves show a namesake.
     trusting = is_distinctive and not others and all(_same_place(r, anchor, True) for r in rivals if r.type)
@@ -175,12 +159,8 @@ def _passages(sentences: list[Sentence], name: Name) -> list[Passage]:
     whole = Passage(sentences, name, is_whole=True)
     if _is_about(whole):
         return [whole]
-    paragraphs = (
-        list(group) for _, group in itertools.groupby(sentences, key=lambda sentence: sentence.paragraph)
-    )
-    return [
-        Passage(own, name, False) for own in paragraphs if any(name.is_in(sentence.text) for sentence in own)
-    ]
+    paragraphs = (list(group) for _, group in itertools.groupby(sentences, key=lambda sentence: sentence.paragraph))
+    return [Passage(own, name, False) for own in paragraphs if any(name.is_in(sentence.text) for sentence in own)]
 
 
 def _is_about(whole: Passage) -> bool:
@@ -207,9 +187,7 @@ def _is_about(whole: Passage) -> bool:
     return is_blurb and any(name.is_in(sentence.text) for sentence in whole.sentences)
 
 
-def _claim(
-    passage: Passage, rivals: list[Passage], kind: PlaceType | None, hints: set[str]
-) -> tuple[float, ...]:
+def _claim(passage: Passage, rivals: list[Passage], kind: PlaceType | None, hints: set[str]) -> tuple[float, ...]:
     """How well a passage can stand for the place that was asked for."""
     heading = passage.sentences[0].document.heading
     support = sum(passage.similarity(other) for other in rivals if other is not passage)
@@ -244,9 +222,7 @@ def _same_place(passage: Passage, anchor: Passage, trusting: bool) -> bool:
     own, its = passage.whereabouts, anchor.whereabouts
     if passage.definition and passage.type and own and its:
         mostly_known = len(own & anchor.proper_names) >= len(own) / 2
-        return similarity > 0.4 or (
-            mostly_known and bool(own & anchor.early_names and its & passage.early_names)
-        )
+        return similarity > 0.4 or (mostly_known and bool(own & anchor.early_names and its & passage.early_names))
     shared = passage.proper_names & anchor.proper_names
     if passage.is_whole:
         return bool(shared) or similarity > 0.1 or not passage.proper_names

@@ -27,13 +27,9 @@ def train_content_model(tasks: Iterable[Task], models: TypeModels, *, use_types:
     """Averages a few small networks, which is steadier than one and still a single hidden layer."""
     from sklearn.neural_network import MLPClassifier
 
-    examples = [
-        example for task in progress(tasks, "Reading", "tasks") if (example := _example(task, models))
-    ]
+    examples = [example for task in progress(tasks, "Reading", "tasks") if (example := _example(task, models))]
     if len(examples) < _MIN_TASKS:
-        raise InputError(
-            f"only {len(examples)} tasks have usable documents and references; give {_MIN_TASKS} or more"
-        )
+        raise InputError(f"only {len(examples)} tasks have usable documents and references; give {_MIN_TASKS} or more")
     offered = Counter(key for bigrams, _ in examples for key in _keys(bigrams.pairs))
     used = Counter(key for bigrams, reference in examples for key in _keys(bigrams.pairs) & reference)
 
@@ -52,9 +48,9 @@ def train_content_model(tasks: Iterable[Task], models: TypeModels, *, use_types:
         scale[-TYPE_FEATURES:] = 0
     with warnings.catch_warnings(action="ignore"):  # the fixed number of epochs is the regulariser
         networks = [
-            MLPClassifier(
-                (_HIDDEN_UNITS,), alpha=0.03, batch_size=256, max_iter=_EPOCHS, random_state=seed
-            ).fit((inputs - mean) * scale, labels)
+            MLPClassifier((_HIDDEN_UNITS,), alpha=0.03, batch_size=256, max_iter=_EPOCHS, random_state=seed).fit(
+                (inputs - mean) * scale, labels
+            )
             for seed in range(_NETWORKS)
         ]
     hidden = np.hstack([network.coefs_[0] for network in networks]) * scale[:, None]
@@ -73,9 +69,7 @@ def _example(task: Task, models: TypeModels) -> tuple[Bigrams, set[str]] | None:
     material = Material(task, models)
     if not material.statements:
         return None
-    return material.bigrams, _keys(
-        pair for text in task.references for pair in itertools.pairwise(terms(text))
-    )
+    return material.bigrams, _keys(pair for text in task.references for pair in itertools.pairwise(terms(text)))
 
 
 def _keys(pairs: Iterable[tuple[str, str]]) -> set[str]:

@@ -17,6 +17,14 @@ class ModelError(GeocapError):
     """A pretrained model is not available."""
 
 
+class ServiceError(GeocapError):
+    """A web service or page could not be reached, or gave no usable reply."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 def first_line(error: BaseException) -> str:
     """A library's message, cut down to fit inside one of ours."""
     text = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__

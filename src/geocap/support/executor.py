@@ -48,16 +48,12 @@ class Workers:
             while pending:
                 yield pending.popleft().result()
         except BrokenExecutor:
-            raise GeocapError(
-                "a worker process died, perhaps out of memory; try again with --workers 1"
-            ) from None
+            raise GeocapError("a worker process died, perhaps out of memory; try again with --workers 1") from None
 
     def _start(self) -> Executor:
         # Only this process should report Ctrl-C.
         ignore_interrupt = signal.SIGINT, signal.SIG_IGN
-        return ProcessPoolExecutor(
-            self.count, multiprocessing.get_context("spawn"), signal.signal, ignore_interrupt
-        )
+        return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), signal.signal, ignore_interrupt)
 
 
 def shards(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -39,9 +39,7 @@ class Row:
 
     def check(self) -> None:
         if self.overflows:
-            raise InputError(
-                "more cells than the header has; put quotes round values that hold the separator"
-            )
+            raise InputError("more cells than the header has; put quotes round values that hold the separator")
 
 
 def read_table(path: Path, *layouts: Sequence[str]) -> Iterator[Row]:
@@ -58,14 +56,10 @@ def read_table(path: Path, *layouts: Sequence[str]) -> Iterator[Row]:
                 cells = {column: value for column, value in zip(columns, stripped, strict=False) if value}
                 yield Row(number, header_line + reader.line_num, cells, any(stripped[len(columns) :]))
     except csv.Error as error:
-        raise InputError(
-            f"{path} is not a well-formed table ({first_line(error)}); check its quotes"
-        ) from None
+        raise InputError(f"{path} is not a well-formed table ({first_line(error)}); check its quotes") from None
 
 
-def _find_header(
-    stream: io.StringIO, path: Path, layouts: Sequence[Sequence[str]]
-) -> tuple[int, str, list[str]]:
+def _find_header(stream: io.StringIO, path: Path, layouts: Sequence[Sequence[str]]) -> tuple[int, str, list[str]]:
     for number, line in enumerate(itertools.islice(stream, _HEADER_SEARCH_LINES), 1):
         splits = [
             (

@@ -67,9 +67,7 @@ class Gazetteer:
         if code not in self._countries:
             return None
         name, geonames_id = self._countries[code]
-        return Place(
-            name, "country", lat, lon, f"geonames/{geonames_id}", country_code=code, credit=GEONAMES_CREDIT
-        )
+        return Place(name, "country", lat, lon, f"geonames/{geonames_id}", country_code=code, credit=GEONAMES_CREDIT)
 
     def state(self, lat: float, lon: float, country_code: str, name: str | None = None) -> Place | None:
         """The state of this name, or else the one that the settlements all around agree on."""
@@ -79,18 +77,12 @@ class Gazetteer:
         geonames_id = self._state_ids.get((country_code, name or ""))
         if not name or geonames_id is None:
             return None
-        return Place(
-            name, "state", lat, lon, geonames_id and f"geonames/{geonames_id}", credit=GEONAMES_CREDIT
-        )
+        return Place(name, "state", lat, lon, geonames_id and f"geonames/{geonames_id}", credit=GEONAMES_CREDIT)
 
     @cached_property
     def name_keys(self) -> tuple[list[str], list[int]]:
         """Every name's key, and the row that each belongs to."""
-        pairs = [
-            (name_key(name), row)
-            for row, names in enumerate(self._names)
-            for name in names.decode().split("|")
-        ]
+        pairs = [(name_key(name), row) for row, names in enumerate(self._names) for name in names.decode().split("|")]
         return [key for key, _ in pairs], [row for _, row in pairs]
 
     def _agreed_region(self, lat: float, lon: float, codes: tuple[str, ...], by_country: bool) -> int | None:

@@ -1,11 +1,13 @@
 """The place index: the maps that the user has added, and the built-in gazetteer behind them."""
 
+import itertools
 import math
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from geocap.support.errors import InputError
 from geocap.support.files import PathLike
 from geocap.support.progress import progress
 from geocap.support.settings import home_folder
@@ -19,6 +21,9 @@ from geocap.toponyms.position import Position
 from geocap.toponyms.relations import NEAR_M
 from geocap.toponyms.sources import FORMAT_VERSION, Source, SourceInfo, write_source
 from geocap.toponyms.surroundings import Neighbourhood, Sighting, Surroundings
+
+if TYPE_CHECKING:
+    from geocap.toponyms.overpass import OverpassCells
 
 CONTEXT_RADIUS_M = 10_000
 REMOTE_TOWN_M = 50_000
@@ -34,31 +39,35 @@ _FORMAT_ORDER = ("geojson", "osm", "table", "geonames")
 class PlaceIndex:
     """Opens without loading any map; places are read a grid cell at a time and kept for the next photo."""
 
-    def __init__(self, home: PathLike | None = None) -> None:
+    def __init__(self, home: PathLike | None = None, *, online: "OverpassCells | None" = None) -> None:
+        self._online = online
         self.home = home_folder(home)
         self._folder = StoreFolder(self.home / "places", FORMAT_VERSION, "places")
         self._forget()
 
-    def add(self, path: PathLike, *, name: str | None = None, credit: str | None = None) -> SourceInfo:
+    def add(
+        self, path: PathLike, *, name: str | None = None, credit: str | None = None, origin: str | None = None
+    ) -> SourceInfo:
         """Import a map file, replacing any source of the same name. On failure the index is unchanged."""
         from geocap.toponyms.importers import read_map
 
         path = Path(path)
         file = read_map(path)
         name = name or source_name(path)
-        return self.add_places(file.places, name, file.format, credit or file.credit, str(path))
+        return self._add(file.places, name, file.format, credit or file.credit, origin or str(path))
 
     def add_frame(self, frame: Any, *, name: str, credit: str | None = None) -> SourceInfo:
         """Import a GeoDataFrame, such as osmnx returns."""
         from geocap.toponyms.importers.features import is_from_osmnx, read_frame
 
         format, usual_credit = ("osm", OSM_CREDIT) if is_from_osmnx(frame) else ("geojson", "")
-        return self.add_places(read_frame(frame, name), name, format, credit or usual_credit, name)
+        return self._add(read_frame(frame, name), name, format, credit or usual_credit, name)
 
-    def add_places(
-        self, places: Iterable[Place], name: str, format: str, credit: str, origin: str
-    ) -> SourceInfo:
-        places = progress(places, f"Importing {name}", "objects")
+    def _add(self, places: Iterable[Place], name: str, format: str, credit: str, origin: str) -> SourceInfo:
+        rest = iter(progress(places, f"Importing {name}", "objects"))
+        if (first := next(rest, None)) is None:
+            raise InputError(f"{origin} holds no named places; check that it is the right file")
+        places = itertools.chain([first], rest)
         info = write_source(self._folder, places, name=name, format=format, credit=credit, origin=origin)
         self._forget()
         return info
@@ -76,13 +85,11 @@ class PlaceIndex:
 
         return [place for _, place in find_places(self._sources, name, exact)[:limit]]
 
-    def near(
-        self, position: Position, *, radius_m: float = CONTEXT_RADIUS_M, limit: int = 20
-    ) -> list[Sighting]:
+    def near(self, position: Position, *, radius_m: float = CONTEXT_RADIUS_M, limit: int = 20) -> list[Sighting]:
         """The nearest places of every type, nearest first."""
         reach = min(radius_m, 250)
         while True:
-            places = self._places(position.lat, position.lon, reach, reach)
+            places = self._places(self._sources, position.lat, position.lon, reach, reach)
             surroundings = Surroundings(position, Neighbourhood(places))
             found = surroundings.within(reach)
             if len(found) >= limit or reach == radius_m:
@@ -94,10 +101,19 @@ class PlaceIndex:
         cell = round(position.lat / _CELL_DEGREES), round(position.lon / _CELL_DEGREES)
         return Surroundings(position, self._neighbourhood(*cell))
 
+    def has_detail(self, lat: float, lon: float) -> bool:
+        """Whether an added OpenStreetMap extract covers the spot. Its bounding box alone would take in neighbours."""
+        box = _box_around(lat, lon, NEAR_M)
+        return any(
+            west <= lon <= east and south <= lat <= north and source.ids_in(box, prominent=False)
+            for source in self._sources
+            if source.info.format == "osm"
+            for west, south, east, north in [source.info.bounds]
+        )
+
     @cached_property
     def _sources(self) -> list[Source]:
-        sources = map(Source, self._folder.open_all())
-        return sorted(sources, key=lambda source: _FORMAT_ORDER.index(source.info.format))
+        return _in_order(map(Source, self._folder.open_all()))
 
     def _forget(self) -> None:
         vars(self).pop("_sources", None)
@@ -107,12 +123,16 @@ class PlaceIndex:
 
     def _load_cell(self, row: int, column: int) -> Neighbourhood:
         lat, lon = row * _CELL_DEGREES, column * _CELL_DEGREES
+        sources = self._sources
+        half = _CELL_DEGREES / 2
+        if self._online and not self.has_detail(lat, lon):
+            fetched = self._online.source((lon - half, lat - half, lon + half, lat + half))
+            sources = _in_order([*sources, fetched]) if fetched else sources
         # Exactly as far as a camera in the cell's corner needs, with room for its GPS error.
-        return Neighbourhood(
-            self._places(lat, lon, CONTEXT_RADIUS_M + _CELL_REACH_M, NEAR_M + _CELL_REACH_M + 50)
-        )
+        reach = CONTEXT_RADIUS_M + _CELL_REACH_M, NEAR_M + _CELL_REACH_M + 50
+        return Neighbourhood(self._places(sources, lat, lon, *reach))
 
-    def _places(self, lat: float, lon: float, prominent_m: float, minor_m: float) -> list[Place]:
+    def _places(self, sources: list[Source], lat: float, lon: float, prominent_m: float, minor_m: float) -> list[Place]:
         if sum(map(len, self._loaded.values())) > _CACHED_PLACES:
             self._loaded.clear()
             self._merged.cache_clear()
@@ -123,20 +143,22 @@ class PlaceIndex:
             for box in wrapped_boxes(_box_around(lat, lon, reach))
         ]
         places: list[Place] = []
-        for source in self._sources:
+        for source in sources:
             ids = sorted({i for box, prominent in tiers for i in source.ids_in(box, prominent)})
             loaded = self._loaded.setdefault(source, {})
             if missing := [i for i in ids if i not in loaded]:
                 loaded.update(source.load(missing))
             places += map(loaded.__getitem__, ids)
         gazetteer = world()
-        towns = gazetteer.near(lat, lon, prominent_m + 500) + gazetteer.cities_covering(
-            lat, lon, _CELL_REACH_M
-        )
+        towns = gazetteer.near(lat, lon, prominent_m + 500) + gazetteer.cities_covering(lat, lon, _CELL_REACH_M)
         if not towns and prominent_m >= CONTEXT_RADIUS_M:
             towns = gazetteer.near(lat, lon, REMOTE_TOWN_M)[:5]
         groups = group_namesakes(dict.fromkeys(places + towns))
         return [place for group in groups for place in (self._merged(tuple(group)) if group[1:] else group)]
+
+
+def _in_order(sources: Iterable[Source]) -> list[Source]:
+    return sorted(sources, key=lambda source: _FORMAT_ORDER.index(source.info.format))
 
 
 def _box_around(lat: float, lon: float, reach_m: float) -> Box:

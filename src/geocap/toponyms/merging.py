@@ -41,9 +41,7 @@ def merge_namesakes(namesakes: Sequence[Place]) -> list[Place]:
     for place in namesakes:
         family = _family(place.kind)
         families.setdefault((family, place.admin_level if family == "division" else 0), []).append(place)
-    merged = [
-        _merge(cluster) for (family, _), places in families.items() for cluster in _clusters(places, family)
-    ]
+    merged = [_merge(cluster) for (family, _), places in families.items() for cluster in _clusters(places, family)]
     return _give_settlements_their_boundaries(merged)
 
 
@@ -112,10 +110,7 @@ def _with_details(best: Place, cluster: Sequence[Place]) -> Place:
     names = {code: name for place in reversed(ordered) for code, name in place.names.items()}
     aliases = dict.fromkeys(name for place in ordered for name in (place.name, *place.aliases))
     known = {
-        field: value
-        for field in _SHARED_FIELDS
-        for place in reversed(ordered)
-        if (value := getattr(place, field))
+        field: value for field in _SHARED_FIELDS for place in reversed(ordered) if (value := getattr(place, field))
     }
     del aliases[best.name]
     return replace(best, type=kind.name, names=names, aliases=tuple(aliases), **known)

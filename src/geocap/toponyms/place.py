@@ -87,6 +87,10 @@ class Place:
         return *self.box, *self.centre, *size, self.kind.number, self.salience, bool(self.parts)
 
     @property
+    def is_from_gazetteer(self) -> bool:
+        return self.source_id == self.gazetteer_id
+
+    @property
     def is_area(self) -> bool:
         return self.area_m2 > 0
 
@@ -94,11 +98,7 @@ class Place:
     def salience(self) -> int:
         """The type's salience, one higher for a building or object with an encyclopedia article."""
         salience = self.kind.salience
-        if (
-            self.wikipedia
-            and self.kind.is_a("structure")
-            and not self.kind.is_a("stop", "entrance", "plaque")
-        ):
+        if self.wikipedia and self.kind.is_a("structure") and not self.kind.is_a("stop", "entrance", "plaque"):
             return min(3, max(2, salience + 1))
         return salience
 

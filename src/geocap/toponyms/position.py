@@ -25,13 +25,9 @@ class Position:
 
     def __post_init__(self) -> None:
         if not -90 <= self.lat <= 90:
-            raise InputError(
-                f"latitude {self.lat:g} is outside -90 to 90; check that lat and lon are not swapped"
-            )
+            raise InputError(f"latitude {self.lat:g} is outside -90 to 90; check that lat and lon are not swapped")
         if not -180 <= self.lon <= 180:
-            raise InputError(
-                f"longitude {self.lon:g} is outside -180 to 180; give it in degrees, west negative"
-            )
+            raise InputError(f"longitude {self.lon:g} is outside -180 to 180; give it in degrees, west negative")
         if self.heading is not None and not -360 <= self.heading <= 360:
             raise InputError(f"heading {self.heading:g} is not a compass bearing; give 0 to 360 degrees")
 

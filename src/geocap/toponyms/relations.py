@@ -62,9 +62,7 @@ class Viewpoint:
             return relations
         if distance <= AT_M:
             relations.add("at")
-        if distance <= ON_M and kind.is_a(
-            "way", "waterway", "bridge", "pier", "dam", "ridge", "cliff", "beach"
-        ):
+        if distance <= ON_M and kind.is_a("way", "waterway", "bridge", "pier", "dam", "ridge", "cliff", "beach"):
             relations.update(("on", "along"))
         if distance <= ACROSS_M and kind.is_a("water", "valley", "open land") and self._is_ahead(seen):
             relations.add("across")
@@ -79,9 +77,7 @@ class Viewpoint:
             return None
         cell = self.surroundings.neighbourhood
         reach = np.where(cell.of_type("mountain"), _SHOWS_SEARCH_M, NEAR_M)
-        alike = self.surroundings.sightings(
-            self.surroundings.within(reach, cell.of_type(*self._subject_types))
-        )
+        alike = self.surroundings.sightings(self.surroundings.within(reach, cell.of_type(*self._subject_types)))
         plausible = [seen for seen in alike if self._could_be_seen(seen)]
         # From inside a building, its neighbours are not what the picture shows.
         plausible = [seen for seen in plausible if seen.inside and not self._allowance_m] or plausible
@@ -89,9 +85,7 @@ class Viewpoint:
             return None
         (seen,) = plausible
         distant_summit = seen.place.kind.is_a("mountain") and not seen.place.is_area
-        if not seen.place.salience or (
-            distant_summit and (self.position.heading is None or seen.distance_m < 200)
-        ):
+        if not seen.place.salience or (distant_summit and (self.position.heading is None or seen.distance_m < 200)):
             return None
         return seen
 
@@ -117,7 +111,5 @@ def _viewing_distance(place: Place) -> float:
         return 25
     if kind.is_a("water"):
         return min(150, 30 + place.radius_m / 4)
-    stands_out = kind.is_a(
-        "place of worship", "castle", "palace", "tower", "bridge", "mill", "observation wheel"
-    )
+    stands_out = kind.is_a("place of worship", "castle", "palace", "tower", "bridge", "mill", "observation wheel")
     return min(300, (50 if stands_out else 25) + 1.5 * place.radius_m)

@@ -31,9 +31,7 @@ def find_places(sources: Sequence[Source], name: str, exact: bool = False) -> li
     costs: dict[str, float] = {}
     for cost, place in found:
         costs[place.name] = min(cost, costs.get(place.name, cost))
-    merged = [
-        place for group in group_namesakes(place for _, place in found) for place in merge_namesakes(group)
-    ]
+    merged = [place for group in group_namesakes(place for _, place in found) for place in merge_namesakes(group)]
     return sorted(((costs[place.name], place) for place in merged), key=lambda pair: _order(key, *pair))
 
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import shapely
 
-from geocap.support.errors import InputError
 from geocap.support.stores import Store, StoreFolder
 from geocap.support.text import name_key
 from geocap.toponyms.geometry import Box
@@ -49,7 +48,7 @@ class SourceInfo:
 class Source:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.info = SourceInfo(**store.about | {"bounds": tuple(store.about["bounds"])})
+        self.info = SourceInfo(**dict[str, Any](store.about, bounds=tuple(store.about["bounds"])))
 
     def ids_in(self, box: Box, prominent: bool) -> list[int]:
         west, south, east, north = box
@@ -83,8 +82,6 @@ def write_source(
         _merge_stored_namesakes(database)
         database.executescript(_INDEXES)
         (count,) = database.execute("SELECT count(*) FROM places").fetchone()
-        if not count:
-            raise InputError(f"{origin} holds no named places; check that it is the right file")
         about |= {"places": count, "bounds": _coverage(database)}
     return SourceInfo(**about)
 
@@ -105,7 +102,7 @@ def _merge_stored_namesakes(database: sqlite3.Connection) -> None:
 def _coverage(database: sqlite3.Connection) -> Box:
     """Centres, not outlines: an extract keeps whole rivers and borders that only touch it."""
     bounds = database.execute("SELECT min(lon), min(lat), max(lon), max(lat) FROM places").fetchone()
-    west, south, east, north = (round(degrees, 4) for degrees in bounds)
+    west, south, east, north = (round(degrees or 0, 4) for degrees in bounds)
     return west, south, east, north
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -37,13 +37,15 @@ class Neighbourhood:
     def __init__(self, places: Sequence[Place]) -> None:
         self.places = places
         columns = np.array([place.columns for place in places], float).reshape(-1, 11).T
-        self.west, self.south, self.east, self.north, self.x, self.y, self.radius_m, self.population = (
-            columns[:8]
-        )
+        self.west, self.south, self.east, self.north, self.x, self.y, self.radius_m, self.population = columns[:8]
         self.type_numbers, self.salience = columns[8:10].astype(np.intp)
         self.has_shape = columns[10].astype(bool)
         self.shapes = np.array([place.shape if place.parts else None for place in places], object)
         self._masks: dict[tuple[str, ...], NDArray[np.bool_]] = {}
+
+    @cached_property
+    def is_gazetteer_only(self) -> bool:
+        return all(place.is_from_gazetteer for place in self.places)
 
     def of_type(self, *names: str) -> NDArray[np.bool_]:
         if names not in self._masks:

@@ -30,6 +30,4 @@ def read_map(path: Path) -> MapFile:
         return MapFile("table", "", features.read_csv(path))
     if suffix in (".geojson", ".json"):
         return MapFile("geojson", "", features.read_geojson(path))
-    raise InputError(
-        f"{path} is not a map that geocap reads; use .osm.pbf, .osm, a GeoNames dump, CSV or GeoJSON"
-    )
+    raise InputError(f"{path} is not a map that geocap reads; use .osm.pbf, .osm, a GeoNames dump, CSV or GeoJSON")

@@ -80,9 +80,7 @@ def read_frame(frame: Any, name: str) -> Iterator[Place]:
     """Places from a GeoDataFrame. One from osmnx keeps its OpenStreetMap ids."""
     frame = frame.to_crs(4326) if frame.crs else frame
     from_osmnx = is_from_osmnx(frame)
-    for number, (label, feature) in enumerate(
-        zip(frame.index, frame.iterfeatures(na="drop"), strict=True), 1
-    ):
+    for number, (label, feature) in enumerate(zip(frame.index, frame.iterfeatures(na="drop"), strict=True), 1):
         source_id = f"{label[0]}/{label[1]}" if from_osmnx else f"{name}/{number}"
         yield from _feature_place(feature, source_id, f"{name} row {number}")
 

@@ -34,9 +34,7 @@ def read(path: Path) -> Iterator[Place]:
                     member = archive.open(name)
                     yield from _places(path, iter(lambda: member.readline(_MAX_LINE_BYTES), b""))  # noqa: B023
         except (zipfile.BadZipFile, zlib.error) as error:
-            raise InputError(
-                f"{path} is cut short or damaged ({first_line(error)}); download it again"
-            ) from None
+            raise InputError(f"{path} is cut short or damaged ({first_line(error)}); download it again") from None
 
 
 def settlement_type(code: str, population: int) -> str:
@@ -44,9 +42,7 @@ def settlement_type(code: str, population: int) -> str:
     kind = type_from_geonames(code)
     if not kind.is_a("settlement") or kind.is_a("suburb") or not population:
         return "village" if kind.name == "settlement" else kind.name
-    return (
-        "city" if population >= 100_000 or code == "P.PPLC" else "town" if population >= 5_000 else "village"
-    )
+    return "city" if population >= 100_000 or code == "P.PPLC" else "town" if population >= 5_000 else "village"
 
 
 def _places(path: Path, lines: Iterable[bytes]) -> Iterator[Place]:
@@ -57,9 +53,7 @@ def _places(path: Path, lines: Iterable[bytes]) -> Iterator[Place]:
             cells = line.decode().split("\t")
             position, population = parse_position(cells[4], cells[5]), int(cells[14] or 0)
         except (ValueError, IndexError, InputError):
-            raise InputError(
-                f"{path} line {number} is not a GeoNames row; use a dump such as GB.zip"
-            ) from None
+            raise InputError(f"{path} line {number} is not a GeoNames row; use a dump such as GB.zip") from None
         if name := one_line(cells[1]):
             yield Place(
                 name,
@@ -67,8 +61,6 @@ def _places(path: Path, lines: Iterable[bytes]) -> Iterator[Place]:
                 position.lat,
                 position.lon,
                 f"geonames/{one_line(cells[0])}",
-                aliases=tuple(
-                    alias for alias in map(one_line, cells[3].split(",")) if alias and alias != name
-                ),
+                aliases=tuple(alias for alias in map(one_line, cells[3].split(",")) if alias and alias != name),
                 population=population,
             )

@@ -29,9 +29,7 @@ def read(path: Path) -> Iterator[Place]:
 
 
 def _places(path: Path, location_storage: str) -> Iterator[Place]:
-    file_format = (
-        "osm.pbf" if path.suffix.lower() == ".pbf" else "osm" + path.name.lower().rpartition(".osm")[2]
-    )
+    file_format = "osm.pbf" if path.suffix.lower() == ".pbf" else "osm" + path.name.lower().rpartition(".osm")[2]
     objects: Iterable[Any] = (
         # An absolute path, because osmium would fetch a name that looks like a URL.
         osmium.FileProcessor(osmium.io.File(str(path.resolve()), file_format))

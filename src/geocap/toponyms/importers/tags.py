@@ -23,9 +23,7 @@ def details_from_tags(tags: Mapping[str, str]) -> dict[str, Any]:
         "names": {
             language[1]: name
             for key, value in tags.items()
-            if key.startswith("name:")
-            and (language := _LANGUAGE_NAME.fullmatch(key))
-            and (name := _first(value))
+            if key.startswith("name:") and (language := _LANGUAGE_NAME.fullmatch(key)) and (name := _first(value))
         },
         "aliases": tuple(
             name for key in _ALIAS_KEYS if key in tags for name in map(one_line, tags[key].split(";")) if name

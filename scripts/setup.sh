@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Create .venv and install geocap into it. The argument, if any, names extras such as "dev".
+set -euo pipefail
+cd "$(dirname "$0")/.."
+[ -x .venv/bin/python ] || "${PYTHON:-python3}" -m venv .venv
+.venv/bin/python -m pip install --quiet --constraint scripts/constraints.txt --editable ".${1:+[$1]}"

@@ -1,0 +1,100 @@
+"""Telling when a sentence says again what a summary already says."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from geocap.corpora.words import STOP_WORDS, lemmas, terms, word_count
+from geocap.summarizer.coverage import Pair
+from geocap.summarizer.discourse import Statement
+
+_MAX_SHARED_WITH_ONE = 0.55
+_MAX_SHARED_WITH_ALL = 0.7
+_BACKGROUND_MENTIONS = 6
+_FILLER = frozenset("part city town country place locate situate name know call large former home".split())
+_PROPER_NAME = re.compile(r"(?<= )[A-Z][\w-]+(?: [A-Z][\w-]+)*")
+_REST_OF_NAME = re.compile(r"(?<= )[A-Z][a-z]+ (?=[A-Z])")
+_LOCATES = re.compile(r"\b(?:is|are) (?:located|situated|found|built|in|on) |\b(?:lies|stands|sits) ")
+# Sources word these facts in many ways, and a summary needs each once.
+_STOCK_FACTS = {
+    "head count": re.compile(r"^(?=.*\d)(?=.*\b(?:population|inhabitants|residents|people)\b)"),
+    "capital": re.compile(r"\bis (?:\w+ )?(?:the|\w+['’]s) (?:\w+ ){0,3}capital\b|\bcapital (?:city )?of [^.]*\bis\b"),
+    "heritage": re.compile(r"World Heritage"),
+    "borders": re.compile(r"\b(?:bordered|bordering|borders|neighbou?rs)\b"),
+    "area": re.compile(r"\b(?:area of|covers|covering|encompasses)\b[^.]{0,25}\d"),
+    "founding": re.compile(r"\bwas (?:\w+ )?(?:founded|established)\b"),
+}
+
+
+@dataclass(eq=False)
+class Wording:
+    """One way to word a statement."""
+
+    statement: Statement
+    text: str
+    name_words: frozenset[str]
+    background: frozenset[str]
+    """Names, such as the country's, that recur too often to mark a fact."""
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return list(itertools.pairwise(terms(self.text)))
+
+    @cached_property
+    def length(self) -> int:
+        return word_count(self.text)
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        """What it says. A name of several words counts once."""
+        return frozenset(lemmas(_REST_OF_NAME.sub("", self.text))) - STOP_WORDS - self.name_words
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        found = frozenset(_PROPER_NAME.findall(self.text)) - self.background
+        return frozenset(name for name in found if not self.name_words.issuperset(lemmas(name)))
+
+    @cached_property
+    def stock_facts(self) -> set[str]:
+        return {fact for fact, pattern in _STOCK_FACTS.items() if pattern.search(self.text)}
+
+    @cached_property
+    def locates(self) -> bool:
+        return self.statement.is_about_place and bool(_LOCATES.search(self.text))
+
+    @property
+    def introduces(self) -> bool:
+        return self.statement.sentence is self.statement.passage.first_naming and self.statement.defines_type
+
+
+def recurring_names(statements: Sequence[Statement]) -> frozenset[str]:
+    counts = Counter(name for statement in statements for name in _PROPER_NAME.findall(statement.text))
+    return frozenset(name for name, count in counts.items() if count >= _BACKGROUND_MENTIONS)
+
+
+def repeats(wording: Wording, said: Collection[Wording]) -> bool:
+    known = wording.content & frozenset().union(*(other.content for other in said))
+    return len(known) >= _MAX_SHARED_WITH_ALL * len(wording.content) or any(_same_fact(wording, w) for w in said)
+
+
+def _same_fact(wording: Wording, other: Wording) -> bool:
+    one, another = wording.statement.sentence, other.statement.sentence
+    # An author seldom repeats a fact within a paragraph, though its words recur.
+    if one.document is another.document and one.paragraph == another.paragraph:
+        return False
+    if wording.stock_facts & other.stock_facts or (wording.introduces and other.introduces):
+        return True
+    names = wording.names & other.names
+    if len(names) > 1 or (names and names in (wording.names, other.names) and one.document is not another.document):
+        return True
+    shared = wording.content & other.content
+    shorter = min(wording.content, other.content, key=len)
+    # "Part of Fennoscandia" after "in the region of Fennoscandia": one word can be the whole fact.
+    if shared and shorter - _FILLER <= shared:
+        return True
+    same_year = any(len(word) == 4 and word.isdigit() for word in shared)
+    allowed = 0 if wording.locates and other.locates else _MAX_SHARED_WITH_ONE / (3 if same_year else 1)
+    return len(shared) > 1 and len(shared) >= allowed * len(shorter)

@@ -1,0 +1,50 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+from helpers import PALACE_PHOTO, write_photo
+
+import geocap
+from geocap.captioner.subjects import EMBEDDINGS_FILE, read_vocabulary, vocabulary
+from geocap.toponyms.taxonomy import TYPES
+
+
+def test_the_vocabulary_matches_its_embeddings_and_the_taxonomy():
+    entries = list(read_vocabulary())
+    assert len(entries) == len(np.load(EMBEDDINGS_FILE)) > 1000
+    assert {kind for entry in entries for kind in entry.subject.place_types} <= set(TYPES)
+
+
+def test_an_unsure_picture_gets_the_more_general_phrase():
+    embeddings = dict(zip((entry.prompt for entry in read_vocabulary()), np.load(EMBEDDINGS_FILE), strict=True))
+    assert vocabulary().subject(embeddings["a giraffe"].astype(np.float32)).phrase == "a giraffe"
+    blend = sum(embeddings[name].astype(np.float32) for name in ("a giraffe", "a zebra", "a lion", "a hyena", "a fox"))
+    assert vocabulary().subject(0.5 * blend / np.linalg.norm(blend)).phrase in ("a wild animal", "an animal")
+
+
+def test_the_subject_comes_from_the_picture(tmp_path, rows):
+    palace = write_photo(tmp_path / "a.jpg", 39.9977, 116.2684, PALACE_PHOTO)
+    flower = write_photo(tmp_path / "b.jpg", picture=PALACE_PHOTO.with_name("flower.jpg"))
+    placed, unplaced = rows("caption", palace, flower, status=1)
+    assert "building" in placed["keywords"] and "Beijing" in placed["caption"]
+    assert "plant" in unplaced["keywords"] and "no GPS" in unplaced["error"]
+
+
+def test_a_model_that_cannot_be_downloaded(tmp_path, server):
+    environment = os.environ | {"HF_ENDPOINT": server.url, "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
+    command = [sys.executable, "-m", "geocap", "caption", PALACE_PHOTO, "--lat", "40", "--lon", "116"]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    notice, error = result.stderr.splitlines()
+    assert result.returncode == 1 and "1.5 GB" in notice
+    assert "cannot download" in error and "--place-only" in error
+
+
+def test_a_church_is_named_only_when_the_picture_shows_one(data):
+    church, countryside = data / "photos/camera/DSCN0027.jpg", data / "photos/camera/DSCN0010.jpg"
+    captioner = geocap.Captioner()
+    assert "church in Arezzo" in captioner.caption(church).caption
+    captioner.index.add(data / "maps/monaco.osm.pbf")
+    shown = captioner.caption(church, lat=43.7301, lon=7.4227).references[0]
+    assert (shown.relation, shown.type) == ("shows", "cathedral")
+    assert "shows" not in [r.relation for r in captioner.caption(countryside, lat=43.7301, lon=7.4227).references]

@@ -1,0 +1,64 @@
+import math
+
+import numpy as np
+import pytest
+from helpers import EXAMPLE_PAGES
+
+import geocap
+from geocap import Document
+from geocap.object_types.models import Ngrams, load_models
+from geocap.summarizer import paper
+from geocap.summarizer.results import METHODS
+from geocap.summarizer.sentences import read_sentences
+from geocap.toponyms.taxonomy import TYPES
+
+
+def sentences(text):
+    return read_sentences(Document(text, "doc"))
+
+
+def test_formulas_4_and_5():
+    ngrams = Ngrams(np.array([1, 2]), np.array([10, 5]), {0: 0.01, 5: 0.2, 10: 0.4})
+    assert paper.signature_score(ngrams, np.array([1, 2, 2, 9])) == 1.5
+    assert paper.language_model_score(ngrams, np.array([1, 2, 2, 9])) == pytest.approx(math.log(1.4 * 1.2**2 * 1.01))
+
+
+def test_formula_6_favours_a_sentence_that_starts_with_the_place():
+    document = sentences("Rain fell all day long. Monks founded Elm Abbey early. The Abbey has tall towers.")
+    ranked = paper.query_ranking([document], "Elm Abbey", None, "en")
+    assert ranked == document[::-1]
+
+
+def test_formula_7_moves_a_sentence_one_place_for_every_ten():
+    first = list(range(13))
+    assert paper.fuse(first, first[1:] + first[:1])[:3] == [1, 0, 2]
+    assert paper.fuse(first, [*first[1:9], 0, *first[9:]]) == first
+
+
+def test_the_redundancy_limit_is_30_percent():
+    first, similar, distinct = sentences("Red bells ring loudly. Red doves and bells fly. Red foxes dig deep dens.")
+    assert paper.take_distinct([first, similar, distinct], 200) == [first, distinct]
+
+
+@pytest.mark.parametrize("family", ["signature", "lm"])
+def test_the_type_decides_what_the_model_prefers(family):
+    both = sentences("Its parish church nave stands. Its river basin tributary flows.")
+    best = [paper.model_ranking(both, load_models(), TYPES[kind], family, 1)[0] for kind in ("church", "river")]
+    assert best == both
+
+
+@pytest.mark.parametrize("method", [method for method in METHODS if method != "wikipedia"])
+def test_every_method_keeps_to_the_limit(method):
+    assert 25 < len(geocap.summarize("Summer Palace", EXAMPLE_PAGES, method=method, words=50).summary.split()) <= 50
+
+
+def test_baselines_take_their_own_document():
+    documents = [
+        Document("Kent is a county.", "https://en.wikipedia.org/wiki/Kent"),
+        Document("Elm is a town.", "https://en.wikipedia.org/wiki/Elm"),
+        Document("Elm is lovely.", "https://guide.example/elm"),
+    ]
+    results = [
+        geocap.summarize("Elm", documents, method=m, words=6).summary for m in ("wikipedia", "first-document", "lead")
+    ]
+    assert results == ["Elm is a town.", "Elm is lovely.", "Kent is a county. Elm is"]

@@ -1,0 +1,67 @@
+import hashlib
+
+import pytest
+import shapely
+from helpers import at, in_turn, write_photo, write_town
+
+
+@pytest.fixture
+def extract(tmp_path, server, monkeypatch):
+    content = write_town(tmp_path / "source.osm.pbf").read_bytes()
+
+    def region(region_id, half):
+        outline = shapely.geometry.mapping(shapely.Point(at(0, 0)[::-1]).buffer(half))
+        about = {
+            "id": region_id,
+            "name": region_id.title(),
+            "urls": {"pbf": f"{server.url}/{region_id}-latest.osm.pbf"},
+        }
+        return {"type": "Feature", "properties": about, "geometry": outline}
+
+    def ranged(seen):
+        start = int(seen.headers.get("Range", "bytes=0-")[6:-1])
+        return 206 if start else 200, content[start:], {}
+
+    server.routes |= {
+        "/index.json": {"features": [region("europe", 20), region("testshire", 1)]},
+        "/testshire-latest.osm.pbf": (302, "", {"Location": "/testshire-270101.osm.pbf"}),
+        "/testshire-latest.osm.pbf.md5": "0123  yesterday's checksum",
+        "/testshire-270101.osm.pbf": ranged,
+        "/testshire-270101.osm.pbf.md5": f"{hashlib.md5(content).hexdigest()}  testshire-270101.osm.pbf",
+    }
+    monkeypatch.setenv("GEOCAP_GEOFABRIK_URL", f"{server.url}/index.json")
+    return content
+
+
+def test_a_region_is_downloaded_checked_and_added(extract, rows, home):
+    assert rows("places", "add", "Testshire")[0]["name"] == "testshire"
+    assert rows("places", "find", "Long Road")[0]["type"] == "road"
+    assert not list((home / "downloads").iterdir())
+
+
+def test_an_interrupted_download_resumes_in_the_next_run(extract, server, run, rows):
+    path = "/testshire-270101.osm.pbf"
+    ranged, cut = server.routes[path], (200, extract[:300], {"Content-Length": len(extract)})
+    server.routes[path] = in_turn(ranged, cut, (404, "", {}), ranged)
+    assert "again to resume" in run("places", "add", "testshire", status=1).stderr
+    assert rows("places", "list") == []
+    run("places", "add", "testshire")
+    assert server.hits(path)[-1].headers["Range"] == "bytes=300-"
+
+
+def test_a_wrong_checksum_adds_nothing(extract, server, run, rows, home):
+    server.routes["/testshire-270101.osm.pbf.md5"] = "0" * 32
+    assert "checksum" in run("places", "add", "testshire", status=1).stderr
+    assert rows("places", "list") == [] and not list((home / "downloads").iterdir())
+
+
+def test_a_misspelt_region_gets_a_suggestion(extract, run):
+    assert "try testshire" in run("places", "add", "testshyre", status=1).stderr
+
+
+def test_for_photos_takes_the_smallest_region_and_sends_no_position(extract, server, tmp_path, run):
+    write_photo(tmp_path / "trip" / "a.jpg", *at(10, 10))
+    write_photo(tmp_path / "trip" / "no-gps.jpg")
+    assert "testshire: 0.0 MB, photos: 1" in run("places", "add", "--for", tmp_path / "trip").stderr
+    assert not any(seen.fields or "europe" in seen.path for seen in server.requests)
+    assert "already added cover" in run("places", "add", "--for", tmp_path / "trip").stderr
