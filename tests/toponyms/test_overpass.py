@@ -79,5 +79,5 @@ def test_the_daily_share_is_kept_across_runs(server, run, monkeypatch):
 
 def test_recorded_replies(data):
     places = overpass.read((data / "responses/overpass-vaduz-300m.json").read_bytes())
-    assert any(place.type == "castle" and place.is_area for place in places)
+    assert any(place.name == "Schloss Vaduz" and place.is_area for place in places)
     assert any(place.name == "Städtle" and place.parts for place in places)

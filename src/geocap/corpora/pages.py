@@ -21,7 +21,7 @@ def read_page(html: str | bytes, source: str) -> Document:
     tree = trafilatura.load_html(html)
     if tree is None:
         return Document("", source)
-    title = " ".join(tree.xpath("string((//h1)[1])").split() or tree.xpath("string(//title)").split())
+    title = " ".join(tree.xpath("string(//title)").split() or tree.xpath("string((//h1)[1])").split())
     text = trafilatura.extract(
         tree, favor_precision=True, include_comments=False, include_tables=False, prune_xpath=_NOTICES
     )

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from geocap.corpora.words import STOP_WORDS
 from geocap.object_types.isa import define
+from geocap.summarizer.dates import year_of
 from geocap.summarizer.faults import is_sound
-from geocap.summarizer.grammar import INTRODUCTION, first_verb
+from geocap.summarizer.grammar import INTRODUCTION, first_verb, is_past_tense
 from geocap.summarizer.naming import Name
 from geocap.summarizer.sentences import Sentence
 from geocap.summarizer.topic import Passage
@@ -25,7 +26,7 @@ _PERSON = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|[Tt]hey|[Tt]heir|them
 _POINTS_BACK = re.compile(
     r"^(?:Both|Another|Others?|Then|Later|Thus|Therefore|Hence|Also|Instead|So|Each|Neither|Further|Similar\w*|"
     r"Likewise|Consequently|Subsequently|Afterwards?|Soon|Shortly|Eventually|Ultimately|Previously|Earlier|Next|"
-    r"Otherwise|Together|Conversely|Accordingly|Even so|In (?:turn|comparison|contrast|response|return|total|particular)|"
+    r"Otherwise|Together|Conversely|Essentially|Accordingly|Even so|In (?:turn|comparison|contrast|response|return|total|particular)|"
     r"By contrast|As a result|As such|For (?:example|instance)|On the other hand|However|Nevertheless|Or|Here|"
     r"Examples|\w+ other|The (?:first|second|last) one|Only|More|(?:Some|Many|Most|All|One|Two|Three|Several)(?= (?:are|were|have|had|is|was)\b))\b|"
     r"\b(?:[Tt]his|[Tt]hese|[Tt]hose(?! (?:of|who|that|in)\b)|[Ss]uch(?! as)|^That|the (?:latter|former[,.]|same|two|"
@@ -36,6 +37,7 @@ _POINTS_BACK = re.compile(
 _HARMLESS = re.compile(r"(?:to )?this day|of the same name|one of the two")
 # "The park entrance" is not the park.
 _AFTER_SUBJECT = re.compile(r", | (?:(?:\w+ly|also|now|still|itself|today|then|later|first|once) )?$")
+_BRINGS_IN_ANOTHER = re.compile(r", which |\b(?:is home to|has an?|includes|contains|Battle of)\b")
 _BARE_DEFINITE = re.compile(r"(?:^|, )[Tt]he ((?:[a-z-]+ ){1,3})$")
 _AS_AN_ASIDE = re.compile(
     r"\b(?:such as|includ\w+|like|unlike|than|as well as|between|except)\b|"
@@ -69,6 +71,8 @@ class Statement:
     is_named: bool
     """The place is its subject, by name."""
     predecessor: "Statement | None"
+    era: int | None = None
+    """The last year that its passage spoke of, up to and including it."""
 
     @property
     def is_in_lead(self) -> bool:
@@ -102,13 +106,15 @@ class Reader:
 
     def statements(self, passage: Passage) -> Iterator[Statement]:
         previous: Statement | None = None
-        place_in_focus = False
+        place_in_focus, era = False, None
         for sentence in passage.sentences:
             text = without_connective(sentence.text)
             if sentence is passage.first_naming:
                 text = without_other_names(text)
             place_in_focus |= sentence.opens_paragraph and passage.is_whole
             statement = self._read(sentence, text, passage, previous, place_in_focus)
+            if is_past_tense(text):
+                era = statement.era = year_of(text) or era
             # After "Its cliff is…", an "it" could be either.
             place_in_focus = statement.is_about_place
             place_in_focus |= self._name.is_whole(text)
@@ -121,6 +127,8 @@ class Reader:
         """Past the opening of a document about the place, only what is said of the place itself."""
         if statement.is_in_lead or statement.is_named or statement.is_about_place or statement.needs is Needs.THE_PLACE:
             return True
+        if statement.passage.is_whole and statement.needs is Needs.ITS_PREDECESSOR:
+            return self._name.is_in(statement.text) or bool(self._by_noun.search(statement.text))
         if self._takes_mentions and statement.needs is Needs.NOTHING:
             text, clause = statement.text, _main_clause(statement.text)
             defines_another = (definition := define(text)) and definition.type and _is_about_another(clause)
@@ -151,8 +159,12 @@ class Reader:
         )
         if self._points_back(text, clause, is_named, sentence.opens_paragraph) or (dangling_it and not place_in_focus):
             needs = Needs.ITS_PREDECESSOR
+        elif _lacks_its_time(text, sentence in passage.lead, is_about_place, previous):
+            needs = Needs.ITS_PREDECESSOR
         elif dangling_it:
-            needs = Needs.THE_PLACE
+            # Unless the sentence before only says what the place is, "it" may be something named there.
+            is_sure = sentence.opens_paragraph or previous is None or _keeps_focus(previous)
+            needs = Needs.THE_PLACE if is_sure else Needs.ITS_PREDECESSOR
         elif (
             is_named or is_about_place or self._name.is_in(text) or (passage.lead and self._by_noun.search(text))
         ) or (sentence in passage.lead and not _is_about_another(clause)):
@@ -187,6 +199,17 @@ class Reader:
         if is_named or opens_paragraph or self._by_noun.match(clause) or _is_attribute(clause):
             return False
         return bool(_BARE_DEFINITE.search(clause[: first_verb(clause)]))
+
+
+def _lacks_its_time(text: str, is_in_lead: bool, is_about_place: bool, previous: Statement | None) -> bool:
+    """An undated event makes sense only as the next step of a story, or as a fact about the place in a lead."""
+    if not is_past_tense(text) or year_of(text):
+        return False
+    return not is_in_lead or not (is_about_place or previous is None or previous.defines_type)
+
+
+def _keeps_focus(previous: Statement) -> bool:
+    return previous.defines_type or previous.needs is Needs.THE_PLACE or not _BRINGS_IN_ANOTHER.search(previous.text)
 
 
 def _main_clause(text: str) -> str:

@@ -26,7 +26,7 @@ _LOST_FIGURE = re.compile(
 _DEBRIS = re.compile(
     r"[()\[\]{}|<>=*#@_\\^~☏�•→↑]|https?:|www\.|\.(?:com|org|jpg|png)\b|nbsp|&[a-z]+;|\.\.\.|…|\d{3}[ -]\d{3,4}[ -]\d|"
     r"\b(?:thumb|px|ISBN|Retrieved|Coordinates|Main article|See also|citation needed)\b|[a-z]{3}\.[A-Z]|\d° ?[\dNS]|[a-z]\.\d|"
-    r"[a-z] - [A-Z]|\b(?:CLOSED|OPEN|NOT|FREE)\b|[a-z] (?:The|It|In|By|This) (?:[a-z]|\d{4})"
+    r"\"\"|[a-z] - [A-Z]|\b(?:CLOSED|OPEN|NOT|FREE)\b|[a-z] (?:The|It|In|By|This) (?:[a-z]|\d{4})"
 )
 _NOT_DESCRIPTION = re.compile(
     r"\b(?:[Ww]e|[Oo]ur|us|[Mm]y|I(?= (?:am|was|have|had|think|[a-z]+ed)\b|['’])|[Yy]ou|[Yy]our|[Pp]lease|[Cc]lick|"
@@ -39,7 +39,8 @@ _NOT_DESCRIPTION = re.compile(
 )
 _SELLING = re.compile(
     r"(?i)\b(?:cookies|subscribe|newsletter|javascript|rights reserved|book (?:now|online|in advance)|per night|"
-    r"tickets? (?:costs?|from|prices?|are|is)|free cancellation|skip[- ]the[- ]line|check-in|privacy policy)\b|"
+    r"tickets? (?:costs?|from|prices?|are|is)|free cancellation|skip[- ]the[- ]line|check-in|privacy policy|"
+    r"last updated|this (?:week|month)|will reopen|(?:is|are) (?:\w+ly |now )?(?:closed|open all year))\b|"
     r"[€£$] ?\d{1,3}(?:[.,]\d\d)?(?![\d,.]*(?: ?[mb]illion|m\b|bn\b|\d))|\d ?€|\d ?[ap]m\b"
 )
 _ENDING = re.compile(r"[.。][\"”’']?$")
@@ -56,8 +57,11 @@ def is_prose(text: str) -> bool:
     return balanced and (text.endswith("。") or _MIN_WORDS <= text.count(" ") + 1 <= _MAX_WORDS)
 
 
+def is_damaged(text: str) -> bool:
+    """Whether extraction lost a figure from it, or cut it short."""
+    return bool(_LOST_FIGURE.search(text) or _CUT_AT_ABBREVIATION.search(text))
+
+
 def is_sound(text: str) -> bool:
     """Whole English prose that describes something."""
-    if not is_prose(text) or _CUT_AT_ABBREVIATION.search(text) or not has_main_clause(text):
-        return False
-    return not _LOST_FIGURE.search(text) and not _NOT_DESCRIPTION.search(text)
+    return is_prose(text) and has_main_clause(text) and not is_damaged(text) and not _NOT_DESCRIPTION.search(text)

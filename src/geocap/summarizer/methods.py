@@ -1,10 +1,13 @@
 """Running a method by name."""
 
+import itertools
+
 from geocap.corpora.documents import Document
 from geocap.summarizer import paper
 from geocap.summarizer.any_language import in_any_language
 from geocap.summarizer.content import ContentModel
 from geocap.summarizer.coverage import cover
+from geocap.summarizer.faults import is_damaged, is_prose
 from geocap.summarizer.material import Material
 from geocap.summarizer.selection import select
 from geocap.support.errors import InputError
@@ -29,6 +32,7 @@ def run_method(method: str, material: Material, model: ContentModel, limit: int)
         pieces = [(sentence.text, sentence.document) for sentence in in_any_language(material, limit)]
     elif method == "default":
         pieces = [(text, statement.sentence.document) for statement, text in select(material, model, limit)]
+        pieces = pieces or _blurb(material, limit)
     elif method == "coverage":
         pieces = [(sentence.text, sentence.document) for sentence in cover(material, model, limit)]
     else:
@@ -40,6 +44,23 @@ def run_method(method: str, material: Material, model: ContentModel, limit: int)
             f"the documents have no whole sentence about {name!r} within {limit} words; "
             "give a document that describes it, or raise --words"
         )
+    return pieces
+
+
+def _blurb(material: Material, limit: int) -> list[tuple[str, Document]]:
+    """A page about the place that only addresses its reader ("Explore a rugged island…") is given as it opens."""
+    page = material.topic.passages[0]
+    prose = itertools.dropwhile(
+        lambda sentence: not is_prose(sentence.text), page.sentences[:8] if page.is_whole else ()
+    )
+    pieces = []
+    for sentence in itertools.takewhile(
+        lambda sentence: is_prose(sentence.text) and not is_damaged(sentence.text), prose
+    ):
+        limit -= sentence.length
+        if limit < 0:
+            break
+        pieces.append((sentence.text, sentence.document))
     return pieces
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from geocap.summarizer.dates import year_of
 from geocap.summarizer.discourse import Needs, Statement
 from geocap.summarizer.grammar import is_past_tense
 
@@ -22,12 +23,6 @@ class _Facet(enum.IntEnum):
     VISITING = 3
 
 
-_YEAR = re.compile(
-    r"\b(?:(1\d{3}|20\d\d)s?\b(?!,\d| (?:m|ft|feet|metres|meters|km)\b)|(\d\d?)(?:st|nd|rd|th)[ -]century)"
-)
-_ANCIENT = re.compile(
-    r"\d (?:BCE?|AD|CE)\b|\bAD \d|\b(?:Romans?|prehistoric|Neolithic|Bronze Age|Iron Age|antiquity)\b"
-)
 _BEGINNINGS = re.compile(r"\b(?:[Ff]ounded|[Ee]stablished|originally|history|inhabited|dates? (?:back|from))\b")
 _SETTING = re.compile(
     r"(?i)\b(?:located|situated|lies|is (?:in|on|near|midway|between|surrounded by)|neighbou?rs|population|"
@@ -37,6 +32,10 @@ _SETTING = re.compile(
 _VISITING = re.compile(
     r"\b(?:visitors?|visited|touris\w+|open to the public|admission|tours?|accessible|reached|served by|destination)\b"
 )
+
+
+# History with no date before it in its document usually tells of origins.
+_UNDATED = -(10**6)
 
 
 def arrange(choices: Sequence[Choice]) -> list[Choice] | None:
@@ -79,31 +78,17 @@ def _fits(block: list[Choice], before: list[Choice], after: list[list[Choice]]) 
 
 def _position(block: list[Choice]) -> tuple[_Facet, int, int, int]:
     statement, text = block[0]
-    facet, year = _facet(statement, text), _year(text)
-    # Undated history goes with the last date in its paragraph; with none, it usually tells of origins.
-    when = (year or _year_before(statement)) if facet is _Facet.HISTORY else 0
+    facet, year = _facet(statement, text), year_of(text)
+    when = (year or statement.era or _UNDATED) if facet is _Facet.HISTORY else 0
     return facet, when, statement.passage.rank, statement.sentence.number
 
 
-def _year_before(statement: Statement | None) -> int:
-    while statement and not _year(statement.text):
-        statement = statement.predecessor
-    return (_year(statement.text) or 0) if statement else 0
-
-
 def _facet(statement: Statement, text: str) -> _Facet:
-    is_dated = _year(text) and not re.search(r"\b(?:is|are)\b", text)
+    is_dated = year_of(text) and not re.search(r"\b(?:is|are)\b", text)
     is_past = is_past_tense(text) or is_dated or (_BEGINNINGS.search(text) and not _SETTING.search(text))
-    is_census = "population" in text and (_year(text) or 2000) >= 2000
+    is_census = re.search("population|people|inhabitants", text) and (year_of(text) or 2000) >= 2000
     if _SETTING.search(text) and (is_census or (not is_past and (statement.is_about_place or "population" in text))):
         return _Facet.SETTING
     if _VISITING.search(text) and not is_past_tense(text):
         return _Facet.VISITING
     return _Facet.HISTORY if is_past else _Facet.FEATURES
-
-
-def _year(text: str) -> int | None:
-    if dated := _YEAR.search(text):
-        year = int(dated[1]) if dated[1] else int(dated[2]) * 100 - 50
-        return -year if re.match(r" BC", text[dated.end() :]) else year
-    return 1 if _ANCIENT.search(text) else None

@@ -15,6 +15,7 @@ _MAX_SHARED_WITH_ONE = 0.55
 _MAX_SHARED_WITH_ALL = 0.7
 _BACKGROUND_MENTIONS = 6
 _FILLER = frozenset("part city town country place locate situate name know call large former home".split())
+_COMMON_IN_PHRASES = frozenset("large century km million north south east west national".split())
 _PROPER_NAME = re.compile(r"(?<= )[A-Z][\w-]+(?: [A-Z][\w-]+)*")
 _REST_OF_NAME = re.compile(r"(?<= )[A-Z][a-z]+ (?=[A-Z])")
 _LOCATES = re.compile(r"\b(?:is|are) (?:located|situated|found|built|in|on) |\b(?:lies|stands|sits) ")
@@ -58,6 +59,13 @@ class Wording:
         return frozenset(name for name in found if not self.name_words.issuperset(lemmas(name)))
 
     @cached_property
+    def phrases(self) -> set[Pair]:
+        """Adjacent words that both carry meaning, such as "westernmost city", outside names."""
+        plain = lemmas(_PROPER_NAME.sub("of", self.text))
+        skipped = STOP_WORDS | self.name_words | _COMMON_IN_PHRASES
+        return {pair for pair in itertools.pairwise(plain) if skipped.isdisjoint(pair) and not pair[0][0].isdigit()}
+
+    @cached_property
     def stock_facts(self) -> set[str]:
         return {fact for fact, pattern in _STOCK_FACTS.items() if pattern.search(self.text)}
 
@@ -86,6 +94,8 @@ def _same_fact(wording: Wording, other: Wording) -> bool:
     if one.document is another.document and one.paragraph == another.paragraph:
         return False
     if wording.stock_facts & other.stock_facts or (wording.introduces and other.introduces):
+        return True
+    if wording.phrases & other.phrases:
         return True
     names = wording.names & other.names
     if len(names) > 1 or (names and names in (wording.names, other.names) and one.document is not another.document):

@@ -147,8 +147,10 @@ def find_topic(
 def own_name(sentences: list[Sentence], name: Name) -> str | None:
     """What a page with the place's name as its title calls it: "Federal Hall" for the national memorial."""
     heading = sentences[0].document.heading if sentences else None
-    if not heading or not name.is_whole(heading) or not define(text := sentences[0].text):
+    if not heading or not name.is_whole(heading):
         return None
+    if not define(text := sentences[0].text):
+        return name.core.partition(" National ")[0]
     subject = text[: first_verb(text)].partition(",")[0].partition(" or ")[0].removeprefix("The ").strip()
     words = set(name_words(subject))
     is_variant = words & name.words - STOP_WORDS and not type_from_word(subject) and len(words) <= 6

@@ -37,7 +37,9 @@ def tidy(sentence: str) -> str:
         sentence = _CITATIONS.sub("", sentence)
         # Extraction can leave a square bracket unmatched inside round ones, so those go whole.
         for _ in range(3):
-            sentence = _BRACKETED.sub("", sentence)
+            sentence = _BRACKETED.sub(
+                lambda aside: " " * aside.string[aside.end() : aside.end() + 1].isalnum(), sentence
+            )
     if "/" in sentence:
         sentence = _PRONUNCIATION.sub("", sentence)
     sentence = _STRAY_COMMA.sub(r"\1", _SPACED_COMMA.sub(r"\1, ", _BULLET.sub("", sentence))).strip()
