@@ -9,6 +9,11 @@ from geocap.toponyms.place import Place
 
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|[^\w\s]")
 _MAX_NAME_TOKENS = 12
+_COMPASS = re.compile(r"\b(?:(north|south)[ -]*(east|west)?|(east|west)) of$")
+_PHRASES = {word: word for word in ("near", "in", "on", "along", "at", "across")} | {
+    ",": "in", "close to": "near", "near to": "near", "outside": "near", "beside": "at", "by": "at",
+    "next to": "at", "alongside": "along", "over": "across",
+}  # fmt: skip
 
 
 class Mention(NamedTuple):
@@ -21,6 +26,14 @@ class Mention(NamedTuple):
 
 def tokenize(caption: str) -> list[str]:
     return _TOKEN.findall(caption)
+
+
+def relation_before(tokens: Sequence[str], start: int) -> str | None:
+    """The spatial expression that leads up to the name at `start`. A bare comma counts as "in"."""
+    before = " ".join(tokens[max(0, start - 6) : start]).lower().removesuffix(" the")
+    if compass := _COMPASS.search(before):
+        return "-".join(filter(None, compass.groups())) + " of"
+    return next((relation for phrase, relation in _PHRASES.items() if f" {before}".endswith(f" {phrase}")), None)
 
 
 def link_names(tokens: Sequence[str], places: Sequence[Place]) -> list[Mention]:

@@ -1,14 +1,14 @@
-"""Choosing one to three places for a caption, from the most specific to the most general."""
+"""A baseline that chooses one to three places by fixed rules, from the most specific to the most general."""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from geocap.captioner.candidates import in_outskirts, is_built, is_nameable, regions, repeats, within
 from geocap.captioner.ranker import Context
-from geocap.captioner.wording import Claim, is_generic
+from geocap.captioner.wording import Claim
 from geocap.toponyms.geometry import turn
 from geocap.toponyms.index import REMOTE_TOWN_M
-from geocap.toponyms.place import Place
 from geocap.toponyms.relations import DIRECTIONS, NEAR_LARGE_M, NEAR_M, Viewpoint
 from geocap.toponyms.surroundings import Sighting
 
@@ -23,16 +23,14 @@ _NEAR_MINOR_M = 300
 _NEAR_LANDMARK_M = 600
 _NEAR_LINE_M = 150
 _NEAR_TOWN_M = 1_500
-# In these countries people name the state after a town; elsewhere, the country.
-_NAMED_BY_STATE = {"US", "CA", "AU", "GB"}
 
 
-def choose_claims(view: Viewpoint, context: Context) -> list[Claim]:
+def claims_by_rule(view: Viewpoint, context: Context) -> list[Claim]:
     spot = _distinct(_true(view, _spot(view, context)))
     town = _distinct(_true(view, _town(view, context, spot)))
     claims = _distinct(spot[:2] + town[-1:] if spot[1:] else spot + town)
     if len(claims) < 2 or not town or (len(claims) == 2 and town[-1].relation != "in"):
-        claims = _distinct(claims + list(_true(view, _region(view)))[:1])
+        claims = _distinct(claims + [Claim("in", within(view, place)) for place in regions(view)])
     return claims[:MAX_CLAIMS]
 
 
@@ -43,16 +41,9 @@ def _true(view: Viewpoint, claims: Iterable[Claim]) -> Iterator[Claim]:
 def _distinct(claims: Iterable[Claim]) -> list[Claim]:
     kept: list[Claim] = []
     for claim in claims:
-        if not any(_repeats(claim.seen.place, other.seen.place) for other in kept):
+        if not any(repeats(claim.seen.place, other.seen.place) for other in kept):
             kept.append(claim)
     return kept
-
-
-def _repeats(place: Place, earlier: Place) -> bool:
-    """The same name again, or a district that the earlier name already gives ("Kaisaniemi Park, Kaisaniemi")."""
-    if place.kind.is_a("suburb", "district"):
-        return any(f" {key} " in f" {other} " for key in place.keys for other in earlier.keys)
-    return bool(place.keys & earlier.keys)
 
 
 def _spot(view: Viewpoint, context: Context) -> Iterator[Claim]:
@@ -62,24 +53,24 @@ def _spot(view: Viewpoint, context: Context) -> Iterator[Claim]:
     close = [
         seen
         for seen in surroundings.sightings(surroundings.within(_BESIDE_LANDMARK_M, nameable))
-        if _is_nameable(view, seen)
+        if is_nameable(view, seen)
     ]
     around = [seen for seen in close if seen.inside and not seen.place.kind.is_a("way", "waterway")]
     around.sort(key=lambda seen: (-seen.place.salience, seen.place.area_m2))
-    grounds = [Claim("in", seen) for seen in around if not _is_built(seen.place)][:1]
+    grounds = [Claim("in", seen) for seen in around if not is_built(seen.place)][:1]
     if view.shown:
         yield Claim("shows", view.shown)
         yield from (claim for claim in grounds if claim.seen.place.area_m2 > view.shown.place.area_m2)
         return
     way = next((seen for seen in close if "on" in view.true_relations(seen)), None)
     standing = way if way and way.distance_m <= _STANDING_ON_M else None
-    site = next((seen for seen in around if _is_built(seen.place)), None)
+    site = next((seen for seen in around if is_built(seen.place)), None)
     landmark = next((seen for seen in close if _is_landmark(seen) and seen is not way), None)
     if site:
         yield Claim("at", site)
         yield from grounds or ([_on(standing)] if standing else [])
     elif grounds:
-        if landmark and landmark.distance_m <= _AT_LANDMARK_M and _is_built(landmark.place):
+        if landmark and landmark.distance_m <= _AT_LANDMARK_M and is_built(landmark.place):
             yield Claim("at", landmark)
         elif standing:
             yield _on(standing)
@@ -97,17 +88,6 @@ def _spot(view: Viewpoint, context: Context) -> Iterator[Claim]:
         yield from _nearby(view, context)
 
 
-def _is_nameable(view: Viewpoint, seen: Sighting) -> bool:
-    """A place over the border would read as lying in the camera's town."""
-    if is_generic(seen.place.english_name):
-        return False
-    return seen.distance_m <= _STANDING_ON_M or not view.locality.is_across_border(seen)
-
-
-def _is_built(place: Place) -> bool:
-    return place.kind.is_a("structure", "golf course") and not place.kind.is_a("square", "port")
-
-
 def _is_landmark(seen: Sighting) -> bool:
     place = seen.place
     if seen.inside or place.kind.is_a("way", "waterway", "area"):
@@ -123,7 +103,7 @@ def _nearby(view: Viewpoint, context: Context) -> list[Claim]:
     """The best-ranked place that is close enough for its importance."""
     surroundings, cell = view.surroundings, view.surroundings.neighbourhood
     town = view.locality.town
-    built_up = town is not None and not _in_outskirts(view, town)
+    built_up = town is not None and not in_outskirts(view, town)
     reach = np.select(
         [cell.of_type("way", "waterway"), cell.salience == 2, cell.of_type("mountain", "water")],
         [_NEAR_LINE_M, _NEAR_MINOR_M, NEAR_M],
@@ -135,29 +115,19 @@ def _nearby(view: Viewpoint, context: Context) -> list[Claim]:
     roads = cell.of_type("way")[ranked]
     # One road is as good as another, so the nearest serves, and only when there is nothing else.
     ranked = np.concatenate([ranked[~roads], ranked[roads][np.argsort(surroundings.distance_m[ranked[roads]])]])
-    best = next((seen for seen in surroundings.sightings(ranked) if _is_nameable(view, seen)), None)
+    best = next((seen for seen in surroundings.sightings(ranked) if is_nameable(view, seen)), None)
     return [Claim("near", best)] if best else []
-
-
-def _in_outskirts(view: Viewpoint, town: Place) -> bool:
-    """Inside a village's boundary, but out in its fields."""
-    return town.type != "city" and view.surroundings.from_centre(town)[0] > 2 * town.built_up_radius_m
-
-
-def _inside(view: Viewpoint, place: Place) -> Sighting:
-    distance, bearing = view.surroundings.from_centre(place)
-    return Sighting(place, distance if place.kind.is_a("settlement") and not place.is_area else 0.0, bearing)
 
 
 def _town(view: Viewpoint, context: Context, spot: list[Claim]) -> Iterator[Claim]:
     district, town = view.locality.district, view.locality.town
     if district:
-        yield Claim("in", _inside(view, district))
+        yield Claim("in", within(view, district))
     said_near = any(claim.relation == "near" for claim in spot)
     if town:
         close_by = view.surroundings.from_centre(town)[0] <= 2 * _NEAR_TOWN_M
-        rural = not district and not said_near and close_by and _in_outskirts(view, town)
-        yield Claim("near" if rural else "in", _inside(view, town))
+        rural = not district and not said_near and close_by and in_outskirts(view, town)
+        yield Claim("near" if rural else "in", within(view, town))
     elif not district and (seen := _nearest_town(view, context)):
         relations = view.true_relations(seen)
         from_centre, bearing = view.surroundings.from_centre(seen.place)
@@ -181,12 +151,3 @@ def _nearest_town(view: Viewpoint, context: Context) -> Sighting | None:
     country = view.locality.country
     own_side = (None, country.country_code if country else None)
     return min(options, key=lambda seen: seen.place.country_code not in own_side, default=None)
-
-
-def _region(view: Viewpoint) -> Iterator[Claim]:
-    county, state, country = view.locality.county, view.locality.state, view.locality.country
-    code = country.country_code if country else None
-    by_state = code in _NAMED_BY_STATE and state and state.source_id
-    for place in (county if code in ("GB", "IE") else None, state if by_state else None, country):
-        if place:
-            yield Claim("in", _inside(view, place))

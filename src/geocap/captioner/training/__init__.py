@@ -1,0 +1,1 @@
+"""Training the context ranker and the captioning network."""
