@@ -4,13 +4,12 @@ import numpy as np
 import torch
 from transformers import AutoTokenizer, SiglipTextModel
 
-from geocap.captioner.subjects import EMBEDDINGS_FILE, read_vocabulary
-from geocap.captioner.vision import MODEL, REVISION
+from geocap.captioner.subjects import EMBEDDINGS_FILE, ENCODER, ENCODER_REVISION, read_vocabulary
 
 
 def main():
-    tokenizer = AutoTokenizer.from_pretrained(MODEL, revision=REVISION)
-    tower = SiglipTextModel.from_pretrained(MODEL, revision=REVISION).eval()
+    tokenizer = AutoTokenizer.from_pretrained(ENCODER, revision=ENCODER_REVISION)
+    tower = SiglipTextModel.from_pretrained(ENCODER, revision=ENCODER_REVISION).eval()
     prompts = [f"a photo of {entry.prompt}.".lower() for entry in read_vocabulary()]
     # The model was trained on lower-case text padded to 64 tokens, and pools the last position.
     tokens = tokenizer(prompts, padding="max_length", max_length=64, return_tensors="pt").input_ids

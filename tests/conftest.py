@@ -1,6 +1,8 @@
 import json
 import os
+import shutil
 import socket
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -57,6 +59,14 @@ def town(tmp_path, run):
 def server():
     with Server() as running:
         yield running
+
+
+@pytest.fixture
+def exiftool():
+    """Runs ExifTool itself, apart from geocap's own use of it."""
+    if not shutil.which("exiftool"):
+        pytest.skip("install ExifTool")
+    return lambda *arguments: subprocess.run(["exiftool", *arguments], check=True, capture_output=True).stdout
 
 
 @pytest.fixture

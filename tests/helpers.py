@@ -1,6 +1,7 @@
 """Small real files and servers for the tests."""
 
 import contextlib
+import io
 import json
 import math
 import threading
@@ -83,6 +84,22 @@ def write_photo(path, lat=None, lon=None, picture=None, **gps):
     path.parent.mkdir(parents=True, exist_ok=True)
     (Image.open(picture) if picture else Image.new("RGB", (64, 48), "teal")).save(path, exif=exif.tobytes())
     return path
+
+
+def write_raw(path, lat, lon):
+    """A TIFF-based RAW file as small as can be: a GPS block and a JPEG preview, on its side."""
+    preview = write_photo(path.with_name("preview.tmp.jpg"), lat, lon)
+    exif, content = Image.open(preview).getexif(), io.BytesIO()
+    exif.get_ifd(IFD.GPSInfo)
+    Image.new("RGB", (64, 48), "teal").save(content, "JPEG")
+    exif.update({271: "SONY", 274: 6, 513: 1024, 514: content.tell()})
+    path.write_bytes(exif.tobytes()[6:].ljust(1024, b"\0") + content.getvalue())
+    preview.unlink()
+    return path
+
+
+def snapshot(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 def write_lines(path, objects):

@@ -4,7 +4,7 @@ import sys
 
 from helpers import EXAMPLE_PAGES, ROOT
 
-LAYERS = "support toponyms photos corpora object_types captioner summarizer describe evaluation cli".split()
+LAYERS = "support toponyms photos corpora object_types captioner summarizer describer evaluation cli".split()
 HEAVY = {"torch", "transformers", "sklearn", "scipy", "nltk", "spacy", "httpx", "trafilatura"}
 
 

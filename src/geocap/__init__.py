@@ -4,26 +4,34 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from geocap.api import caption, summarize
+    from geocap.api import caption, describe, summarize
     from geocap.captioner.pipeline import Captioner
     from geocap.captioner.requests import Request, photo_requests, table_requests
     from geocap.captioner.results import Address, Caption, Reference
+    from geocap.captioner.saving import save_captions, undo
     from geocap.corpora.documents import Document
     from geocap.corpora.library import Library
+    from geocap.describer.joining import Describer, Description
+    from geocap.photos.tracks import Track
     from geocap.summarizer.pipeline import Summarizer
     from geocap.summarizer.results import SourcedSentence, Summary
     from geocap.summarizer.tasks import Task, read_tasks
     from geocap.support.errors import GeocapError, InputError, ModelError, ServiceError, StoreError
+    from geocap.support.executor import Workers
     from geocap.toponyms.index import PlaceIndex
     from geocap.toponyms.place import Place
     from geocap.toponyms.position import Position
 
 # Each name is imported on first use, so that one job never pays for another's libraries.
 _EXPORTS = {
-    "api": "caption summarize",
+    "api": "caption describe summarize",
     "captioner.pipeline": "Captioner",
     "captioner.requests": "Request photo_requests table_requests",
     "captioner.results": "Address Caption Reference",
+    "captioner.saving": "save_captions undo",
+    "describer.joining": "Describer Description",
+    "photos.tracks": "Track",
+    "support.executor": "Workers",
     "corpora.documents": "Document",
     "corpora.library": "Library",
     "summarizer.pipeline": "Summarizer",
@@ -37,9 +45,37 @@ _EXPORTS = {
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 
 __all__ = [
-    "Address", "Caption", "Captioner", "Document", "GeocapError", "InputError", "Library", "ModelError", "Place",
-    "PlaceIndex", "Position", "Reference", "Request", "ServiceError", "SourcedSentence", "StoreError", "Summarizer",
-    "Summary", "Task", "caption", "photo_requests", "read_tasks", "summarize", "table_requests",
+    "Address",
+    "Caption",
+    "Captioner",
+    "Describer",
+    "Description",
+    "Document",
+    "GeocapError",
+    "InputError",
+    "Library",
+    "ModelError",
+    "Place",
+    "PlaceIndex",
+    "Position",
+    "Reference",
+    "Request",
+    "ServiceError",
+    "SourcedSentence",
+    "StoreError",
+    "Summarizer",
+    "Summary",
+    "Task",
+    "Track",
+    "Workers",
+    "caption",
+    "describe",
+    "photo_requests",
+    "read_tasks",
+    "save_captions",
+    "summarize",
+    "table_requests",
+    "undo",
 ]  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from geocap.support.files import PathLike
 
 if TYPE_CHECKING:
     from geocap.corpora.documents import Document
+    from geocap.describer.joining import Description
 
 
 def caption(
@@ -19,12 +20,13 @@ def caption(
     heading: float | None = None,
     place_only: bool = False,
     online: bool = False,
+    model: PathLike | None = None,
     home: PathLike | None = None,
 ) -> Caption:
     """Say what a photo shows and where, or just where a position is."""
     from geocap.captioner.pipeline import Captioner
 
-    captioner = Captioner(home=home, place_only=place_only, online=online)
+    captioner = Captioner(home=home, place_only=place_only, online=online, model=model)
     return captioner.caption(photo, lat=lat, lon=lon, heading=heading)
 
 
@@ -46,3 +48,17 @@ def summarize(
 
     summarizer = Summarizer(home=home, method=method, words=words, lang=lang, offline=offline)
     return summarizer.summarize(name, docs, lat=lat, lon=lon, type=type)
+
+
+def describe(
+    photo: PathLike,
+    *,
+    lat: float | str | None = None,
+    lon: float | str | None = None,
+    online: bool = False,
+    home: PathLike | None = None,
+) -> "Description":
+    """A photo's caption, with a summary of the place that it shows or was taken in."""
+    from geocap.describer.joining import Describer
+
+    return Describer(home=home, online=online).describe(photo, lat=lat, lon=lon)

@@ -1,36 +1,52 @@
 """From photos and positions to finished captions."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from geocap.captioner.looking import Eye, Glance
+from geocap.captioner.model_store import SHIPPED_MODEL
 from geocap.captioner.ranker import SHIPPED_RANKER, Ranker
+from geocap.captioner.reporting import in_private_zone, of_subject, placed
 from geocap.captioner.requests import Request
-from geocap.captioner.results import Address, Caption, Reference
-from geocap.captioner.subjects import UNKNOWN_SUBJECT, Subject, vocabulary
-from geocap.captioner.wording import Claim, sentence_case, write_caption
-from geocap.captioner.writer import choose_claims
+from geocap.captioner.results import Caption
+from geocap.captioner.subjects import PICTURE_SIZE, Subject
+from geocap.captioner.wording import Claim
+from geocap.captioner.writing import Brief, Writer
 from geocap.photos.gps import NoPositionError, read_position
-from geocap.photos.pictures import open_photo, read_picture
+from geocap.photos.pictures import check_photo, read_picture
 from geocap.support.errors import InputError
+from geocap.support.executor import Workers, shards
 from geocap.support.files import PathLike
 from geocap.support.progress import log
 from geocap.support.settings import Settings, home_folder, model_path
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.relations import Viewpoint
+from geocap.toponyms.zones import PrivateZones
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from geocap.photos.tracks import Track
 
-    from geocap.captioner.vision import ImageEncoder
-    from geocap.toponyms.overpass import OverpassCells
+_PICTURE_BATCH = 8
+_PLACE_BATCH = 64
+_SHARD = 128
+# With fewer, starting processes costs more than they save.
+_MANY_SHARDS = 6
 
-_BATCH_SIZE = 8
-_PICTURE_SIZE = 224
+
+class Captioned(NamedTuple):
+    """A caption with the places behind it."""
+
+    caption: Caption
+    view: Viewpoint | None = None
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def lacks_map(self) -> bool:
+        return bool(self.claims and self.view and self.view.surroundings.neighbourhood.is_gazetteer_only)
 
 
 @dataclass
@@ -39,7 +55,7 @@ class _Shot:
 
     request: Request
     position: Position | None = None
-    picture: "Image | None" = None
+    glance: Glance | None = None
     subject: Subject | None = None
     error: str | None = None
 
@@ -47,12 +63,33 @@ class _Shot:
 class Captioner:
     """Holds the place index and the models, for any number of captions."""
 
-    def __init__(self, *, home: PathLike | None = None, place_only: bool = False, online: bool = False) -> None:
-        """`online` lets geocap ask Overpass for the map of each photo's 2 km grid cell."""
-        self.index = PlaceIndex(home, online=_overpass(home) if online else None)
-        self._hint_due = not online
-        self._place_only = place_only
+    def __init__(
+        self,
+        *,
+        home: PathLike | None = None,
+        place_only: bool = False,
+        online: bool = False,
+        model: PathLike | None = None,
+        lang: str = "en",
+        house_names: bool = False,
+        track: "Track | None" = None,
+    ) -> None:
+        """`online` lets geocap ask Overpass for the map of each photo's 2 km grid cell, except in private zones."""
+        self.index = self._asking_index = PlaceIndex(home)
+        if online:
+            from geocap.toponyms.overpass import OverpassCells
+
+            self._asking_index = PlaceIndex(home, online=OverpassCells(self.index.home, Settings.load(home)))
+        self._zones, self._eye = PrivateZones(home), Eye(home_folder(home))
         self._ranker = Ranker.load(model_path(SHIPPED_RANKER, home))
+        self._writer = Writer(Path(model) if model else SHIPPED_MODEL, house_names=house_names)
+        self._place_only = place_only or self._writer.writes_its_own_subject
+        self._lang, self._track, self._hint_due = lang, track, not online
+        self._online = online
+        options = {"place_only": place_only, "model": model and Path(model).absolute(), "lang": lang, "track": track}
+        self._twin = partial(
+            Captioner, home=self.index.home.absolute(), house_names=house_names, **dict[str, Any](options)
+        )
 
     def caption(
         self,
@@ -63,126 +100,85 @@ class Captioner:
         heading: float | None = None,
     ) -> Caption:
         """Caption one photo or position. Raises `InputError` where a batch would give a failed row."""
-        position = optional_position(lat, lon)
-        if photo is None and position is None:
-            raise InputError("there is nothing to caption; give a photo, or lat and lon")
-        file = None if photo is None else Path(photo)
-        (result,) = self.caption_many([Request(file, position, heading, str(file) if file else None)])
+        (result,) = self.caption_many([single_request(photo, lat, lon, heading)])
         if result.error:
             raise InputError(result.error)
         return result
 
-    def caption_many(self, requests: Iterable[Request]) -> Iterator[Caption]:
+    def caption_many(self, requests: Iterable[Request], workers: Workers | None = None) -> Iterator[Caption]:
         """One result for each request, in order. A failed one has `error`, and the rest go on."""
-        shots = map(self._read, requests)
-        while batch := list(itertools.islice(shots, _BATCH_SIZE)):
-            pictured = [(shot, shot.picture) for shot in batch if shot.picture]
-            if pictured:
-                embeddings = self._encoder.embed([picture for _, picture in pictured])
-                for (shot, _), embedding in zip(pictured, embeddings, strict=True):
-                    shot.subject = vocabulary().subject(embedding)
-            yield from map(self._finish, batch)
+        # Overpass forbids parallel requests, and the picture model already uses every core.
+        if workers is None or self._online or not (self._place_only or workers.cluster):
+            workers = Workers()
+        batches = shards(requests, _SHARD if self._place_only else _PICTURE_BATCH)
+        for captions, lacks_map in workers.map_with(
+            self._twin, _caption_shard, batches, own=self, worth_it_from=_MANY_SHARDS if self._place_only else 2
+        ):
+            self.hint_once(lacks_map)
+            yield from captions
 
-    @cached_property
-    def _encoder(self) -> "ImageEncoder":
-        from geocap.captioner.vision import ImageEncoder
+    def captioned(self, requests: Iterable[Request]) -> Iterator[Captioned]:
+        for batch in shards(map(self._read, requests), _PLACE_BATCH if self._place_only else _PICTURE_BATCH):
+            seen = [shot for shot in batch if shot.glance]
+            for shot, subject in zip(seen, self._eye.subjects([s.glance for s in seen if s.glance]), strict=True):
+                shot.subject = subject
+            yield from self._finish(batch)
 
-        return ImageEncoder()
-
-    def _read(self, request: Request) -> _Shot:
-        shot = _Shot(request, error=request.error)
-        if shot.error:
-            return shot
-        file, position = request.file, request.position
-        try:
-            if file and not self._place_only:
-                shot.picture = read_picture(file, _PICTURE_SIZE)
-            elif file and position:
-                with open_photo(file):
-                    pass
-            if file and not position:
-                position = read_position(file)
-            if position and request.heading is not None:
-                position = replace(position, heading=request.heading)
-            shot.position = position
-        except InputError as error:
-            shot.error = f"{file}: {error}" if file else str(error)
-            if not isinstance(error, NoPositionError):
-                shot.picture = None
-        return shot
-
-    def _finish(self, shot: _Shot) -> Caption:
-        request, subject, position = shot.request, shot.subject, shot.position
-        seen = Caption(
-            request.id,
-            str(request.file) if request.file else None,
-            caption=sentence_case(subject.phrase) if subject else None,
-            subject=subject.phrase if subject else None,
-            keywords=_subject_keywords(subject),
-            error=shot.error,
-        )
-        if position is None:
-            return seen
-        surroundings = self.index.around(position)
-        view = Viewpoint(surroundings, subject.place_types if subject else ())
-        claims = choose_claims(view, self._ranker.context(surroundings))
-        if self._hint_due and claims and surroundings.neighbourhood.is_gazetteer_only:
+    def hint_once(self, lacks_map: bool) -> None:
+        if lacks_map and self._hint_due:
             self._hint_due = False
             log.info("Only towns are known here. For streets and landmarks, run 'geocap places add --for PHOTOS'")
-        address = _address(view, claims)
-        references = tuple(_reference(view, claim) for claim in claims)
-        names = [reference.name for reference in references if reference.relation in ("shows", "in", "on", "at")]
-        names += [address.sublocation or "", address.city or "", address.state or "", address.country or ""]
-        locality = view.locality
-        places = [claim.seen.place for claim in claims] + [locality.town, locality.state, locality.country]
-        return replace(
-            seen,
-            lat=position.lat,
-            lon=position.lon,
-            caption=write_caption(subject, claims) if claims else _nowhere(subject, locality.open_sea),
-            references=references,
-            address=address,
-            keywords=tuple(dict.fromkeys(filter(None, [*seen.keywords, *names]))),
-            attribution=tuple(dict.fromkeys(place.credit for place in places if place and place.credit)),
-        )
+
+    def _read(self, request: Request) -> _Shot:
+        shot, file, position = _Shot(request, error=request.error), request.path, request.position
+        try:
+            if shot.error:
+                return shot
+            if self._writer.needs_picture:
+                if file is None:
+                    raise InputError("this model captions pictures; give a photo, or leave out --model")
+                read_picture(file, PICTURE_SIZE)
+            elif file and not self._place_only:
+                shot.glance = self._eye.glance(file)
+            elif file and position:
+                check_photo(file)
+            if file and not position:
+                position = read_position(file, self._track.position_at if self._track else None)
+            has_heading = position and request.heading is not None
+            shot.position = replace(position, heading=request.heading) if position and has_heading else position
+        except InputError as error:
+            shot.error = f"{request.file}: {error}" if file else str(error)
+            shot.glance = shot.glance if isinstance(error, NoPositionError) else None
+        return shot
+
+    def _finish(self, batch: list[_Shot]) -> Iterator[Captioned]:
+        private = {i for i, shot in enumerate(batch) if shot.position and self._zones.covers(shot.position)}
+        briefs = {i: self._brief(shot, shot.position, i in private) for i, shot in enumerate(batch) if shot.position}
+        public = [i for i in briefs if i not in private]
+        written = dict(zip(public, self._writer.write([briefs[i] for i in public]), strict=True))
+        written |= {i: in_private_zone(briefs[i]) for i in private}
+        for i, shot in enumerate(batch):
+            file = shot.request.file
+            caption = of_subject(Caption(shot.request.id, str(file) if file else None, error=shot.error), shot.subject)
+            if i in briefs:
+                caption = placed(caption, briefs[i], written[i], i in private)
+                yield Captioned(caption, None if i in private else briefs[i].view, tuple(written[i].claims))
+            else:
+                yield Captioned(caption)
+
+    def _brief(self, shot: _Shot, position: Position, is_private: bool) -> Brief:
+        surroundings = (self.index if is_private else self._asking_index).around(position)
+        view = Viewpoint(surroundings, shot.subject.place_types if shot.subject else ())
+        return Brief(view, self._ranker.context(surroundings), shot.subject, shot.request.path, self._lang)
 
 
-def _overpass(home: PathLike | None) -> "OverpassCells":
-    from geocap.toponyms.overpass import OverpassCells
-
-    return OverpassCells(home_folder(home), Settings.load(home))
-
-
-def _nowhere(subject: Subject | None, open_sea: bool) -> str:
-    where = "on the open sea" if open_sea else "far from any mapped place"
-    return sentence_case(f"{subject.phrase}, {where}" if subject else where)
+def _caption_shard(captioner: Captioner, requests: list[Request]) -> tuple[list[Caption], bool]:
+    results = [(captioned.caption, captioned.lacks_map) for captioned in captioner.captioned(requests)]
+    return [caption for caption, _ in results], any(lacks_map for _, lacks_map in results)
 
 
-def _subject_keywords(subject: Subject | None) -> tuple[str, ...]:
-    phrases = (subject.phrase, *subject.broader) if subject and subject != UNKNOWN_SUBJECT else ()
-    return tuple(phrase.removeprefix("a ").removeprefix("an ").removeprefix("the ") for phrase in phrases)
-
-
-def _reference(view: Viewpoint, claim: Claim) -> Reference:
-    place, distance_m, bearing_deg = claim.seen
-    source_id = view.surroundings.nearest_part_id(place)
-    return Reference(
-        place.english_name,
-        claim.relation,
-        place.type,
-        source_id,
-        round(distance_m, 1),
-        round(bearing_deg, 1) % 360,
-    )
-
-
-def _address(view: Viewpoint, claims: list[Claim]) -> Address:
-    locality = view.locality
-    landmarks = (
-        claim.seen.place
-        for claim in claims
-        if claim.relation in ("shows", "in", "at") and not claim.seen.place.kind.is_a("settlement", "division")
-    )
-    places = (next(landmarks, locality.district), locality.town, locality.state, locality.country)
-    sublocation, city, state, country = (place.english_name if place else None for place in places)
-    return Address(sublocation, city, state, country, locality.country.country_code if locality.country else None)
+def single_request(photo: PathLike | None, lat: object, lon: object, heading: float | None) -> Request:
+    position = optional_position(lat, lon)
+    if photo is None and position is None:
+        raise InputError("there is nothing to caption; give a photo, or lat and lon")
+    return Request(None if photo is None else Path(photo), position, heading, None if photo is None else str(photo))

@@ -1,13 +1,13 @@
 """What to caption: photos, bare positions, or a table of either."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from geocap.photos.pictures import find_photos
 from geocap.support.errors import InputError
 from geocap.support.files import PathLike
-from geocap.support.tables import read_table
+from geocap.support.tables import read_table, relative_file
 from geocap.toponyms.position import Position, optional_position, parse_degrees
 
 
@@ -20,6 +20,12 @@ class Request:
     id: str | None = None
     error: str | None = None
     """Why this input could not be read. It keeps its place in the batch."""
+    folder: Path = field(default_factory=Path.cwd, repr=False, compare=False)
+    """What a relative `file` starts from. A cluster's workers run in folders of their own."""
+
+    @property
+    def path(self) -> Path | None:
+        return self.folder / self.file if self.file else None
 
 
 def photo_requests(
@@ -37,7 +43,7 @@ def table_requests(table: PathLike) -> Iterator[Request]:
     empty = True
     for row in read_table(path, ("lat", "lon"), ("file",)):
         empty, cells = False, row.cells
-        file = path.parent / cells["file"].replace("\\", "/").replace("\0", "") if "file" in cells else None
+        file = relative_file(path.parent, cells["file"]) if "file" in cells else None
         row_id = cells.get("id", str(row.number))
         try:
             row.check()

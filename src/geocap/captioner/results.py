@@ -1,6 +1,10 @@
 """What captioning returns."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from geocap.photos.writing import Edit
 
 
 @dataclass(frozen=True)
@@ -9,9 +13,9 @@ class Reference:
     relation: str
     type: str
     source_id: str
-    distance_m: float
-    bearing_deg: float
-    """From the place to the camera, clockwise from north."""
+    distance_m: float | None
+    bearing_deg: float | None
+    """From the place to the camera, clockwise from north. Like the distance, None in a private zone."""
 
 
 @dataclass(frozen=True)
@@ -36,4 +40,6 @@ class Caption:
     address: Address = Address()
     keywords: tuple[str, ...] = ()
     attribution: tuple[str, ...] = ()
+    written: "Edit | None" = None
+    """The change to the photo's metadata, if it was saved."""
     error: str | None = None

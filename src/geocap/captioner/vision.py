@@ -10,17 +10,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from geocap.captioner.hub import model_files
+from geocap.captioner.subjects import ENCODER, ENCODER_REVISION, PICTURE_SIZE
 from geocap.support.errors import ModelError, first_line
-
-MODEL = "google/siglip2-base-patch16-224"
-# The shipped subject embeddings belong to exactly these weights.
-REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
-PICTURE_SIZE = 224
 
 
 class ImageEncoder:
     def __init__(self) -> None:
-        folder = model_files(MODEL, REVISION, ("config.json", "model.safetensors"), "1.5 GB")
+        folder = model_files(ENCODER, ENCODER_REVISION, ("config.json", "model.safetensors"), "1.5 GB")
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._tower = _load_image_tower(folder).to(self._device).eval()
 

@@ -1,6 +1,7 @@
 """Turning a subject and its references into English."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _TAKES_ARTICLE = re.compile(
     r"(Museum|Gallery|Hotel|Inn|Arms|Theatre|Theater|Opera|Library|Memorial|Monument|Institute|Centre|Center|"
     r"Canal|Sea|Ocean|Channel|Islands|Isles|Mountains|Hills|Alps|Desert|Peninsula|Valley|Estate|Bypass|Trail|"
     r"Casino|Fountain|Club|Hut|Republic|Emirates|Territory|Territories)$|"
-    r"(River|Isle|Gulf|Strait|Royal|National|United|Old Town|Musée|Hôtel|Hotel)\b|"
+    r"(River|Isle|Democratic|Republic|Zoological|Botanical|Japanese Garden|Gulf|Strait|Royal|National|United|Old Town|Musée|Hôtel|Hotel)\b|"
     r"(Church|Chapel|Cathedral|Basilica|Temple|Palace|Castle|Tower|Museum|University|Bay|Firth|Sound|Forest|"
     r"Vale|Port|House|Bank|Garden|Gardens|Statue|City|Borough|District|County|Province|Municipality) of "
 )
@@ -35,6 +36,8 @@ _EVERYDAY_NAME = re.compile(r"(?i)(village|town|church|parish|memorial|community
 _STATION = re.compile(r"(?i)sta[tz]i|esta[cç]|halt|gare|bahnhof|asema|terminal|terminus|dworzec|nádraží")
 _SAINT = re.compile(r"(St\.?|Saint|All Saints|Holy|Our Lady)\b")
 _CHURCH = re.compile(r"(?i)church|chapel|cathedral|basilica|abbey|minster|priory|kir[ck]|kapelle|centre|hall")
+_JUST_M = 1_000
+_CLOSE_M = 300
 _INTERIOR = "the interior of"
 
 
@@ -50,8 +53,8 @@ def is_generic(name: str) -> bool:
     return type_from_word(name) is not None or bool(_EVERYDAY_NAME.fullmatch(name) and name.endswith(("all", "rch")))
 
 
-def with_article(place: Place) -> str:
-    name = place.english_name
+def with_article(place: Place, lang: str = "en") -> str:
+    name = place.name_in(lang)
     # Stations and churches are often mapped under the bare name of their town or saint.
     if place.kind.is_a("railway station") and not _STATION.search(name):
         return f"{name} station"
@@ -76,20 +79,22 @@ def _takes_article(name: str, place: Place) -> bool:
     return bool(found and (found[1] or found.start() == 0))
 
 
-def write_caption(subject: Subject | None, claims: Sequence[Claim]) -> str:
+def write_caption(subject: Subject | None, claims: Sequence[Claim], lang: str = "en", *, varied: bool = True) -> str:
     text = subject.phrase if subject else ""
     previous: Claim | None = None
     for claim in claims:
         place = claim.seen.place
         if claim.relation == "shows":
-            text = f"{_INTERIOR} {with_article(place)}" if text.startswith(_INTERIOR) else with_article(place)
+            text = (
+                f"{_INTERIOR} {with_article(place, lang)}" if text.startswith(_INTERIOR) else with_article(place, lang)
+            )
         elif previous and claim.relation == "in" and _is_address(place) and _reads_as_address(previous, place):
-            text += f", {place.english_name}"
+            text += f", {place.name_in(lang)}"
         elif previous and previous.relation == claim.relation == "near":
-            text += f" and {with_article(place)}"
+            text += f" and {with_article(place, lang)}"
         else:
             pause = "," if previous and _needs_pause(previous, claim) else ""
-            text += f"{pause} {_preposition(claim)} {with_article(place)}"
+            text += f"{pause} {_preposition(claim, varied)} {with_article(place, lang)}"
         previous = claim
     return sentence_case(text.strip())
 
@@ -115,6 +120,8 @@ def _reads_as_address(previous: Claim, container: Place) -> bool:
         return True
     if previous.relation == "shows":
         return False
+    if not _is_address(place) and not container.is_area and container.kind.is_a("settlement"):
+        return previous.seen.distance_m < _CLOSE_M
     if container.is_area:
         return bool(container.shape.intersects(place.shape))
     if container.type == "country":
@@ -122,10 +129,18 @@ def _reads_as_address(previous: Claim, container: Place) -> bool:
     return container.type != "state" or place.state_name in (None, container.name)
 
 
-def _preposition(claim: Claim) -> str:
+def _preposition(claim: Claim, varied: bool) -> str:
     relation, (place, distance_m, _) = claim
     if relation in DIRECTIONS and distance_m > STATE_DISTANCE_BEYOND_M:
         return f"{distance_m / 1000:.0f} km {relation}"
     if relation == "in" and place.kind.is_a("island", "moor", "beach", "mountain", "glacier", "bridge", "lake"):
         return "on"
-    return relation
+    forms = [relation]
+    if relation in DIRECTIONS:
+        forms += [relation, f"just {relation}" if distance_m < _JUST_M else f"to the {relation}"]
+    elif relation == "near" and distance_m < _CLOSE_M and not _is_address(place):
+        forms += [relation, "close to"]
+    elif relation == "at" and distance_m > 0 and not place.kind.is_a("mountain", "pass", "railway station"):
+        forms += ["by", "beside"]
+    # The place picks the form, so that every frame of one bridge is worded alike.
+    return forms[zlib.crc32(place.source_id.encode()) % len(forms)] if varied and not place.is_own else relation

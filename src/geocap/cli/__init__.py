@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from geocap.cli import caption, corpora, evaluate, places, summarize, train, types
+from geocap.cli import caption, corpora, describe, evaluate, places, summarize, train, types, zones
 from geocap.support.errors import GeocapError, first_line
 from geocap.support.progress import log
 
@@ -47,16 +47,10 @@ def geocap() -> None:
     """Say true, specific things about places."""
 
 
-for command in (
-    caption.caption,
-    summarize.summarize,
-    places.places,
-    corpora.corpora,
-    types.types,
-    train.train,
-    evaluate.evaluate,
-):
+for command in (caption.caption, summarize.summarize, describe.describe, caption.undo):
     geocap.add_command(command)
+for group in (places.places, zones.zones, corpora.corpora, types.types, train.train, evaluate.evaluate):
+    geocap.add_command(group)
 
 
 def main() -> None:

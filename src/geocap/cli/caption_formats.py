@@ -2,29 +2,56 @@
 
 import csv
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 from geocap.captioner.results import Address, Caption
 from geocap.cli.output import to_json
+from geocap.photos.gps import NO_POSITION_REMEDY
 from geocap.support.progress import log
 from geocap.support.text import one_line
+
+if TYPE_CHECKING:
+    from geocap.photos.writing import Edit
 
 _CSV_COLUMNS = "id file lat lon caption subject references".split()
 _CSV_COLUMNS += [*vars(Address()), "keywords", "attribution", "error"]
 
 
-def write_text(captions: Iterable[Caption], labelled: bool) -> None:
+def counting(captions: Iterable[Caption], dry_run: bool) -> Iterator[Caption]:
+    """Ends the run with a count by outcome."""
+    outcomes, files = Counter[str](), Counter[str]()
+    for result in captions:
+        is_unplaced = (result.error or "").endswith(NO_POSITION_REMEDY)
+        outcomes["without a position" if is_unplaced else "failed" if result.error else "captioned"] += 1
+        if result.written:
+            files[("to write" if dry_run else "written") if result.written.changes else "unchanged"] += 1
+        yield result
+    log.info("; ".join(", ".join(f"{n} {what}" for what, n in own.most_common()) for own in (outcomes, files) if own))
+
+
+def write_text(captions: Iterable[Caption], labelled: bool, show_edits: bool) -> None:
     credits: dict[str, None] = {}
     for result in captions:
         credits |= dict.fromkeys(result.attribution)
         if labelled:
-            click.echo(f"{one_line(result.id or '')}\t{result.caption or f'error: {one_line(result.error or str())}'}")
+            click.echo(f"{one_line(result.id or '')}\t{result.caption or 'error: ' + one_line(result.error or '')}")
         elif result.caption:
             click.echo(result.caption)
+        if show_edits and result.written:
+            echo_edit(result.written)
     if credits and sys.stdout.isatty():
         log.info(f"Map data: {'; '.join(credits)}")
+
+
+def echo_edit(edit: "Edit") -> None:
+    click.echo(f"  {one_line(edit.target)}{':' if edit.changes else ': no change'}")
+    for field, value in edit.changes.items():
+        text = "; ".join(value) if isinstance(value, list) else value
+        click.echo(f"    {field}: {one_line(text or '(removed)')}")
 
 
 def write_csv(captions: Iterable[Caption]) -> None:

@@ -52,3 +52,53 @@ def types(texts: Path, format: str) -> None:
     from geocap.evaluation.types import evaluate_types
 
     print_rows([vars(score) for score in evaluate_types(texts)], format)
+
+
+@evaluate.command()
+@click.argument("table", type=PATH)
+@click.option("--model", "models", multiple=True, type=PATH, metavar="DIR", help="Default: the shipped model.")
+@click.option("--baseline", "baselines", multiple=True, type=click.Choice(["nearest-town", "ranker", "rules"]))
+@click.option("--images", type=PATH, help="The folder of pictures, for models that look at them.")
+@click.option("--usage", type=PATH, help="GeoRic's usage counts. Default: how the table's own captions use each word.")
+@click.option("--unconstrained", is_flag=True, help="Let the models make false references, as the paper's could.")
+@click.option("--meteor", is_flag=True, help="Add METEOR, which needs Java and pycocoevalcap.")
+@click.option("--plot", type=PATH, metavar="FILE.png", help="Plot distance and azimuth against people's use.")
+@format_option()
+def captions(
+    table: Path,
+    models: tuple[Path, ...],
+    baselines: tuple[str, ...],
+    images: Path | None,
+    usage: Path | None,
+    unconstrained: bool,
+    meteor: bool,
+    plot: Path | None,
+    format: str,
+) -> None:
+    """Caption metrics, name hit and the use of spatial words. A table with a split column is scored on its test rows."""
+    from geocap.captioner.examples import read_examples
+    from geocap.captioner.model_store import SHIPPED_MODEL
+    from geocap.captioner.ranker import SHIPPED_RANKER, Ranker
+    from geocap.captioner.usage import read_usage
+    from geocap.captioner.writing import Writer
+    from geocap.evaluation.captions import System, baseline, evaluate_captions
+    from geocap.evaluation.spatial import plot_usage
+    from geocap.support.settings import model_path
+    from geocap.toponyms.index import PlaceIndex
+
+    examples = read_examples(table, images)
+    folders = {str(folder): folder for folder in models} or {"shipped": SHIPPED_MODEL}
+    systems: dict[str, System] = {n: Writer(path, constrained=not unconstrained).write for n, path in folders.items()}
+    report = evaluate_captions(
+        [example for example in examples if example.split == "test"] or examples,
+        systems | {name: baseline(name) for name in baselines},
+        PlaceIndex(),
+        Ranker.load(model_path(SHIPPED_RANKER)),
+        usage=read_usage(usage) if usage else None,
+        with_meteor=meteor,
+    )
+    signature = f"{report.signature}|constraint:{'off' if unconstrained else 'on'}"
+    sections = {"score": report.scores, "expression": report.expressions, "comparison": report.comparisons}
+    print_sections(sections, signature, format)
+    if plot:
+        plot_usage(report.usages, plot)

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,6 +9,7 @@ import click
 from geocap.support.errors import InputError
 
 if TYPE_CHECKING:
+    from geocap.photos.tracks import Track
     from geocap.toponyms.position import Position
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -25,6 +26,37 @@ def position_options(command: Command) -> Command:
     lat = click.option("--lat", metavar="Y", help="Latitude, such as 41.4145 or 41°24'52\"N.")
     lon = click.option("--lon", metavar="X", help="Longitude, such as -3.19 or 3.19W.")
     return lat(lon(command))
+
+
+def photo_options(command: Command) -> Command:
+    """Where the photos were taken, and how to name it."""
+    for option in reversed(
+        [
+            click.option(
+                "--heading", type=float, metavar="DEG", help="Where the camera pointed, clockwise from north."
+            ),
+            click.option("--gpx", multiple=True, type=PATH, metavar="FILE", help="A track, for photos without GPS."),
+            click.option("--timezone", metavar="ZONE", help="The camera clock's zone. Default: where the track runs."),
+            click.option("--place-only", is_flag=True, help="Say only where, without looking at the picture."),
+            click.option("--lang", default="en", type=str.lower, metavar="CODE", help="Prefer names in this language."),
+        ]
+    ):
+        command = option(command)
+    return position_options(command)
+
+
+def sharding_options(command: Command) -> Command:
+    return workers_option(click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")(command))
+
+
+def given_track(files: Sequence[Path], timezone: str | None) -> "Track | None":
+    if not files:
+        if timezone:
+            raise click.UsageError("--timezone goes with --gpx")
+        return None
+    from geocap.photos.tracks import Track
+
+    return Track(files, timezone)
 
 
 def given_position(lat: str | None, lon: str | None, heading: float | None = None) -> "Position | None":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from geocap.cli.options import PATH, format_option, given_position, position_options, words_option
+from geocap.cli.options import PATH, format_option, given_position, position_options, sharding_options, words_option
 from geocap.cli.output import print_batch, write_json_lines
 from geocap.summarizer.results import METHODS, Summary
 from geocap.support.errors import InputError
@@ -31,6 +31,7 @@ from geocap.support.progress import log, progress
 @click.option("--method", type=click.Choice(METHODS, case_sensitive=False), default="default", show_default=True)
 @click.option("--lang", default="en", show_default=True, help="The language of the documents, and of the wikis to ask.")
 @click.option("--offline", is_flag=True, help="Use only the local library and maps.")
+@sharding_options
 @format_option()
 def summarize(
     name: str | None,
@@ -44,6 +45,8 @@ def summarize(
     method: str,
     lang: str,
     offline: bool,
+    workers: int | None,
+    cluster: str | None,
     format: str,
 ) -> None:
     """Summarize a place from Wikipedia, Wikivoyage, the web, the local library or your own documents."""
@@ -56,11 +59,13 @@ def summarize(
 
     from geocap.summarizer.pipeline import Summarizer
     from geocap.summarizer.tasks import read_tasks
+    from geocap.support.executor import Workers
 
     summarizer = Summarizer(method=method, words=words, lang=lang.lower(), offline=offline)
     results: Iterable[Summary]
     if tasks:
-        results = progress(summarizer.summarize_many(read_tasks(tasks)), "Summarizing", "places")
+        pool = click.get_current_context().with_resource(Workers(workers, cluster))
+        results = progress(summarizer.summarize_many(read_tasks(tasks), pool), "Summarizing", "places")
     else:
         try:
             results = [summarizer.summarize(name or "", docs + more_docs or None, lat=lat, lon=lon, type=kind)]

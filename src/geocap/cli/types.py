@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from geocap.cli.options import PATH, format_option, workers_option
+from geocap.cli.options import PATH, format_option, sharding_options
 from geocap.cli.output import print_batch, print_rows, write_json_lines
 from geocap.support.progress import log
 
@@ -19,9 +19,16 @@ def types() -> None:
 @click.argument("dumps", nargs=-1, required=True, type=PATH)
 @click.option("--out", type=PATH, help="Where to save the models. Default: where geocap will then use them.")
 @click.option("--corpora", type=PATH, help="The folder for the per-type corpora. Default: under GEOCAP_HOME.")
-@workers_option
+@sharding_options
 @format_option()
-def build(dumps: tuple[Path, ...], out: Path | None, corpora: Path | None, workers: int | None, format: str) -> None:
+def build(
+    dumps: tuple[Path, ...],
+    out: Path | None,
+    corpora: Path | None,
+    workers: int | None,
+    cluster: str | None,
+    format: str,
+) -> None:
     """Sort Wikipedia dumps (XML, CirrusSearch, JSON Lines, Parquet) by type, and build the type models."""
     from geocap.object_types.building import build_types
     from geocap.object_types.models import SHIPPED_MODELS
@@ -29,7 +36,7 @@ def build(dumps: tuple[Path, ...], out: Path | None, corpora: Path | None, worke
     from geocap.support.settings import home_folder, own_model_path
 
     out, corpora = out or own_model_path(SHIPPED_MODELS), corpora or home_folder() / "type-corpora"
-    with Workers(workers) as pool:
+    with Workers(workers, cluster) as pool:
         sizes = build_types(dumps, out, corpora, pool)
     print_rows([{"type": name, "articles": count} for name, count in sizes.most_common()], format)
     log.info(f"Models saved to {out}, corpora to {corpora}. Delete the models to go back to the shipped ones")

@@ -15,7 +15,7 @@ from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.locality import locate
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import Position
-from geocap.toponyms.taxonomy import PlaceType
+from geocap.toponyms.taxonomy import PlaceType, are_alike
 
 TypeOf = Callable[[Article], PlaceType | None]
 
@@ -94,7 +94,7 @@ class Resolver:
         everything = self._readings(find_articles(name, nearby))
         readings = [reading for reading in everything if self._fits_qualifier(reading, qualifier)]
         if position:
-            readings = self._at(readings, position, nearby)
+            readings = self._at([r for r in readings if not mapped or are_alike(r.type, mapped.kind)], position, nearby)
         if reading := self._dominant(name, readings, has_rivals=len(everything) > 1 and not position):
             return Reading(reading.name, reading.type, reading.position or position, reading.articles, mapped)
         if mapped:
@@ -114,7 +114,8 @@ class Resolver:
         title = (mapped.wikipedia or "").partition(":")[2]
         if not (title or mapped.wikidata):
             return None
-        for reading in self._readings(find_articles(title or mapped.english_name, ())):
+        names = dict.fromkeys(filter(None, (title, mapped.english_name, mapped.name)))
+        for reading in (r for name in names for r in self._readings(find_articles(name, ()))):
             language = f"//{(mapped.wikipedia or '').partition(':')[0]}."
             if any(
                 (mapped.wikidata and article.wikidata == mapped.wikidata)
@@ -162,7 +163,8 @@ class Resolver:
                 for reading in unplaced
                 if f" {name_key(place)} " in reading.opening
                 and (name_key(place) != name_key(split_qualifier(reading.name)[0]) or rank == len(nearby) - 1)
-                and not (is_wide and _reach(reading.type) == _SAME_SPOT_M and split_qualifier(reading.name)[1])
+                and not (is_wide and _reach(reading.type) == _SAME_SPOT_M)
+                and not (is_wide and rank == len(nearby) - 1 and split_qualifier(reading.name)[1])
             ]
             if here:
                 return here

@@ -1,6 +1,7 @@
 """From Wikipedia to per-type corpora and their models."""
 
 import gzip
+import io
 import json
 import shutil
 import tempfile
@@ -61,8 +62,8 @@ def build_types(dumps: Sequence[Path], models_file: Path, corpora_folder: Path, 
         members = {name: [own for own in sizes if TYPES[own].is_a(name)] for name in TYPES}
         pooled = {name: sum(sizes[own] for own in members[name]) for name in TYPES}
         names = [name for name in TYPES if pooled[name] >= MIN_ARTICLES or name == "place"]
-        jobs = [(name, [scratch / f"{own}.lemmas" for own in members[name]]) for name in names]
-        counted = list(progress(workers.map(_count, jobs), "Counting n-grams", "types", len(jobs)))
+        jobs = ((name, b"".join(_sample([scratch / f"{own}.lemmas" for own in members[name]]))) for name in names)
+        counted = list(progress(workers.map(_count, jobs), "Counting n-grams", "types", len(names)))
         words = _shared_vocabulary(counted)
         models = [_model(name, pooled[name], own, words) for name, own in zip(names, counted, strict=True)]
         save_models(models_file, list(words), models, dict(sizes.most_common()))
@@ -122,11 +123,12 @@ def _sample(files: list[Path]) -> Iterator[bytes]:
                     yield line
 
 
-def _count(job: tuple[str, list[Path]]) -> _Counted:
-    name, files = job
+def _count(job: tuple[str, bytes]) -> _Counted:
+    """It gets the text rather than a path, because a cluster's workers need not share this disk."""
+    name, text = job
     numbers: defaultdict[bytes, int] = defaultdict(lambda: len(numbers))
     end = numbers[_SENTENCE_END.encode()]
-    tokens = np.fromiter((numbers[word] for line in _sample(files) for word in line.split()), np.int64)
+    tokens = np.fromiter((numbers[word] for line in io.BytesIO(text) for word in line.split()), np.int64)
     is_word = tokens != end
     pairs = (tokens[:-1] * len(numbers) + tokens[1:])[is_word[:-1] & is_word[1:]]
     orders = []

@@ -1,30 +1,67 @@
 """The position, heading and GPS error that a photo declares."""
 
+import contextlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from PIL.ExifTags import GPS, IFD
+from PIL.ExifTags import GPS
 
-from geocap.photos.pictures import find_photos, open_photo
+from geocap.photos.embedded import Embedded, read_embedded, read_sidecar, sidecar_names
+from geocap.photos.pictures import find_photos
+from geocap.photos.xmp import Xmp
 from geocap.support.errors import InputError
 from geocap.support.files import PathLike
 from geocap.support.progress import log, progress
 from geocap.toponyms.position import Position
+
+NO_POSITION_REMEDY = "give the position with --lat and --lon, or --gpx"
 
 
 class NoPositionError(InputError):
     """The photo is readable, but says nothing usable about where it was taken."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}; give the position with --lat and --lon")
+        super().__init__(f"{cause}; {NO_POSITION_REMEDY}")
 
 
-def read_position(path: Path) -> Position:
-    with open_photo(path) as image:
-        tags = dict(image.getexif().get_ifd(IFD.GPSInfo))
-    return _from_exif(tags)
+def read_position(path: Path, by_time: Callable[[str], Position] | None = None) -> Position:
+    """From a sidecar, where managers keep corrections; else EXIF; else embedded XMP; else `by_time`."""
+    embedded, cause = read_embedded(path, gps_only=by_time is None), None
+    for tags in _gps_blocks(path, embedded):
+        try:
+            if GPS.GPSLatitude in tags and GPS.GPSLongitude in tags:
+                return _from_exif(tags)
+        except NoPositionError as error:
+            cause = cause or error
+    if by_time:
+        return by_time(embedded.taken)
+    raise cause or NoPositionError("no GPS position in the photo")
+
+
+def _gps_blocks(path: Path, embedded: Embedded) -> Iterator[Mapping[int, Any]]:
+    # A packet that cannot be parsed is reported when geocap comes to write to it.
+    for sidecar in sidecar_names(path):
+        with contextlib.suppress(InputError):
+            if sidecar.exists():
+                yield _from_xmp(read_sidecar(sidecar))
+    yield embedded.gps
+    with contextlib.suppress(InputError):
+        yield _from_xmp(embedded.xmp)
+
+
+def _from_xmp(xmp: Xmp) -> dict[int, Any]:
+    """XMP writes "68,30.5W", though some programs write "68.5" with the hemisphere apart, or a sign."""
+    tags: dict[int, Any] = {}
+    for name, hemispheres in (("GPSLatitude", "NS"), ("GPSLongitude", "EW")):
+        if text := xmp.text(f"exif:{name}").upper():
+            signed = hemispheres[text.startswith("-")] if "," not in text else ""
+            letter = text[-1] if text[-1] in hemispheres else xmp.text(f"exif:{name}Ref") or signed
+            tags[GPS[name]], tags[GPS[f"{name}Ref"]] = tuple(text.rstrip("NSEW ").split(",")), letter
+    for name in ("GPSStatus", "GPSImgDirection", "GPSHPositioningError"):
+        tags[GPS[name]] = xmp.text(f"exif:{name}") or xmp.text(f"exifEX:{name}") or None
+    return tags
 
 
 def positions_of(paths: Iterable[PathLike]) -> list[Position]:
@@ -45,8 +82,6 @@ def positions_of(paths: Iterable[PathLike]) -> list[Position]:
 
 
 def _from_exif(tags: Mapping[int, Any]) -> Position:
-    if GPS.GPSLatitude not in tags or GPS.GPSLongitude not in tags:
-        raise NoPositionError("no GPS position in the photo")
     if _letter(tags.get(GPS.GPSStatus)) == "V":
         raise NoPositionError("the camera marked its GPS reading as void")
     lat, lon = _degrees(tags[GPS.GPSLatitude]), _degrees(tags[GPS.GPSLongitude])
@@ -76,7 +111,8 @@ def _degrees(value: Any) -> float:
 
 def _number(value: Any) -> float:
     try:
-        return float(value)
+        numerator, _, denominator = value.partition("/") if isinstance(value, str) else (value, "", "")
+        return float(numerator) / float(denominator or 1)
     except (TypeError, ValueError, ZeroDivisionError):
         return math.nan
 

@@ -1,5 +1,6 @@
 """Finding and opening picture files. They are told apart by content, not by suffix."""
 
+import io
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,11 +8,18 @@ from functools import cache
 from pathlib import Path
 
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.ExifTags import Base
+from PIL.ImageFile import ImageFile
 
+from geocap.photos.exiftool import exiftool
 from geocap.support.errors import InputError, first_line
 from geocap.support.files import PathLike, files_under
 
-SUFFIXES = frozenset(".jpg .jpeg .jpe .heic .heif .hif .png .tif .tiff .webp .avif".split())
+RAW_SUFFIXES = frozenset(".dng .cr2 .cr3 .crw .nef .nrw .arw .sr2 .raf .rw2 .orf .pef .srw .3fr .iiq .rwl .x3f".split())
+SUFFIXES = frozenset(".jpg .jpeg .jpe .heic .heif .hif .png .tif .tiff .webp .avif".split()) | RAW_SUFFIXES
+MAX_PIXELS = 250_000_000
+# ExifTool's orientations, as Pillow's turns.
+_TURNS = {b"3": Image.Transpose.ROTATE_180, b"6": Image.Transpose.ROTATE_270, b"8": Image.Transpose.ROTATE_90}
 # Pillow reads many more formats, one of them by running Ghostscript.
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF")
 
@@ -32,21 +40,44 @@ def _register_formats() -> None:
     import pi_heif
 
     pi_heif.register_heif_opener()
+    # Pillow refuses at twice this figure. Its own would turn away a 200-megapixel phone's photos.
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS or 0, MAX_PIXELS // 2)
+
+
+def is_raw(path: Path) -> bool:
+    return path.suffix.lower() in RAW_SUFFIXES
+
+
+def check_photo(path: Path) -> None:
+    with open_photo(path):
+        pass
+
+
+def _preview(path: Path) -> io.BytesIO:
+    """The smallest picture that a RAW file carries, short of its thumbnail."""
+    path.stat()
+    for tag in ("-PreviewImage", "-JpgFromRaw", "-OtherImage", "-PreviewTIFF", "-ThumbnailTIFF", "-ThumbnailImage"):
+        if content := exiftool().run(["-b", tag], path):
+            return io.BytesIO(content)
+    raise InputError("the RAW file has no embedded preview; export a JPEG of it")
 
 
 @contextmanager
-def open_photo(path: Path) -> Iterator[Image.Image]:
+def open_photo(path: Path) -> Iterator[ImageFile]:
     """The photo with only its header read. Any failure inside the block is put down to the file."""
     _register_formats()
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(_preview(path) if is_raw(path) else path, formats=_FORMATS) as image,
+        ):
             yield image
     except FileNotFoundError:
         raise InputError("no such file; check the path") from None
     except UnidentifiedImageError:
-        raise InputError("not an image; give a JPEG, HEIC, PNG, TIFF or WebP file") from None
+        raise InputError("not an image; give a JPEG, HEIC, PNG, TIFF, WebP or RAW file") from None
     except Image.DecompressionBombError:
-        raise InputError("the image has too many pixels; export a smaller copy") from None
+        raise InputError(f"the image has over {MAX_PIXELS // 10**6} megapixels; export a smaller copy") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"cannot read the image ({first_line(error)}); copy it again from its source") from None
 
@@ -57,6 +88,9 @@ def read_picture(path: Path, size: int) -> Image.Image:
         # A JPEG decodes several times faster at a fraction of its size.
         image.draft("RGB", (2 * size, 2 * size))
         upright = ImageOps.exif_transpose(image)
+        if is_raw(path) and Base.Orientation not in image.getexif():
+            turn = _TURNS.get(exiftool().run(["-b", "-n", "-Orientation"], path).strip())
+            upright = upright if turn is None else upright.transpose(turn)
         if upright.mode.startswith("I;16"):
             upright = upright.convert("I").point(lambda value: value / 256)
         return upright.convert("RGB").reduce(max(1, min(upright.size) // (2 * size)))

@@ -157,9 +157,11 @@ class Reader:
             or by_noun
             or (dangling_it and place_in_focus and clause[:3].lower() == "it ")
         )
-        if self._points_back(text, clause, is_named, sentence.opens_paragraph) or (dangling_it and not place_in_focus):
-            needs = Needs.ITS_PREDECESSOR
-        elif _lacks_its_time(text, sentence in passage.lead, is_about_place, previous):
+        if (
+            self._points_back(text, clause, is_named, sentence.opens_paragraph)
+            or (dangling_it and not place_in_focus)
+            or _lacks_its_time(text, sentence in passage.lead, is_about_place, previous)
+        ):
             needs = Needs.ITS_PREDECESSOR
         elif dangling_it:
             # Unless the sentence before only says what the place is, "it" may be something named there.

@@ -1,8 +1,9 @@
 """From a name, with or without documents, to a finished summary."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from geocap.corpora.documents import Document, read_documents
@@ -14,10 +15,11 @@ from geocap.summarizer.methods import run_method
 from geocap.summarizer.results import METHODS, SourcedSentence, Summary
 from geocap.summarizer.tasks import Task
 from geocap.support.errors import InputError
+from geocap.support.executor import Workers, shards
 from geocap.support.files import PathLike
 from geocap.support.settings import home_folder, model_path
 from geocap.support.text import name_key, one_line
-from geocap.toponyms.position import optional_position
+from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.taxonomy import require_type
 
 if TYPE_CHECKING:
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
     from geocap.toponyms.place import Place
 
 MAX_NAME_CHARACTERS = 300
+
+_SHARD = 6
+# With fewer, starting processes costs more than they save.
+_MANY_SHARDS = 8
 
 
 class Summarizer:
@@ -45,6 +51,9 @@ class Summarizer:
             raise InputError(f"{lang!r} is not a language code; give one such as en, fr or de")
         self._home = home_folder(home)
         self._method, self._words, self._lang, self._offline = method, words, lang, offline
+        self._twin = partial(
+            Summarizer, home=self._home.absolute(), method=method, words=words, lang=lang, offline=True
+        )
         self._types = load_models(model_path(SHIPPED_MODELS, home))
         self._content = ContentModel.load(model_path(SHIPPED_CONTENT_MODEL, home))
 
@@ -67,16 +76,28 @@ class Summarizer:
         kind = require_type(type) if type else None
         return self.summarize_task(Task(one_line(name), given, optional_position(lat, lon), kind))
 
-    def summarize_many(self, tasks: Iterable[Task]) -> Iterator[Summary]:
+    def summarize_many(self, tasks: Iterable[Task], workers: Workers | None = None) -> Iterator[Summary]:
         """One result for each task, in order. A failed one has `error`, and the rest go on."""
-        for task in tasks:
-            try:
-                yield self.summarize_task(task)
-            except InputError as error:
-                yield Summary(task.id, task.name or None, error=str(error))
+        # Tasks that ask the web stay in this process, one at a time, to keep within the services' limits.
+        for asks_web, run in itertools.groupby(
+            tasks, lambda task: task.documents is None and not task.error and not self._offline
+        ):
+            pool, size = (Workers(), 1) if asks_web or workers is None else (workers, _SHARD)
+            for summaries in pool.map_with(
+                self._twin, _summarize_shard, shards(run, size), own=self, worth_it_from=_MANY_SHARDS
+            ):
+                yield from summaries
 
-    def summarize_task(self, task: Task, mapped: "Place | None" = None) -> Summary:
-        """`mapped` is the place on the map, if the caller already knows it."""
+    def summarize_place(self, place: "Place") -> Summary | None:
+        """The summary of a mapped place, if an article on that very place is known."""
+        task = Task(place.name_in(self._lang), position=Position(place.lat, place.lon), id=place.source_id)
+        try:
+            sourced = self._sourcing.gathered(task, place, needs_article=True)
+            return self._from_documents(sourced.task, sourced.nearby)
+        except InputError:
+            return None
+
+    def summarize_task(self, task: Task) -> Summary:
         if task.error:
             raise InputError(task.error)
         if not name_key(task.name) or len(task.name) > MAX_NAME_CHARACTERS:
@@ -84,7 +105,7 @@ class Summarizer:
         if task.documents is not None:
             placed = self._sourcing.placed(task) if task.position else None
             return self._from_documents(placed.task, placed.nearby) if placed else self._from_documents(task, ())
-        sourced = self._sourcing.gathered(task, mapped)
+        sourced = self._sourcing.gathered(task)
         try:
             return self._from_documents(sourced.task, sourced.nearby)
         except InputError:
@@ -133,3 +154,13 @@ class Summarizer:
             (place.credit,) if place.credit else (),
             from_map=True,
         )
+
+
+def _summarize_shard(summarizer: Summarizer, tasks: list[Task]) -> list[Summary]:
+    summaries = []
+    for task in tasks:
+        try:
+            summaries.append(summarizer.summarize_task(task))
+        except InputError as error:
+            summaries.append(Summary(task.id, task.name or None, error=str(error)))
+    return summaries

@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from geocap.corpora.words import STOP_WORDS, lemmas, terms, word_count
 from geocap.summarizer.coverage import Pair
 from geocap.summarizer.discourse import Statement
+from geocap.support.lazy import lazy
 
 _MAX_SHARED_WITH_ONE = 0.55
 _MAX_SHARED_WITH_ALL = 0.7
@@ -40,36 +40,36 @@ class Wording:
     background: frozenset[str]
     """Names, such as the country's, that recur too often to mark a fact."""
 
-    @cached_property
+    @lazy
     def pairs(self) -> list[Pair]:
         return list(itertools.pairwise(terms(self.text)))
 
-    @cached_property
+    @lazy
     def length(self) -> int:
         return word_count(self.text)
 
-    @cached_property
+    @lazy
     def content(self) -> frozenset[str]:
         """What it says. A name of several words counts once."""
         return frozenset(lemmas(_REST_OF_NAME.sub("", self.text))) - STOP_WORDS - self.name_words
 
-    @cached_property
+    @lazy
     def names(self) -> frozenset[str]:
         found = frozenset(_PROPER_NAME.findall(self.text)) - self.background
         return frozenset(name for name in found if not self.name_words.issuperset(lemmas(name)))
 
-    @cached_property
+    @lazy
     def phrases(self) -> set[Pair]:
         """Adjacent words that both carry meaning, such as "westernmost city", outside names."""
         plain = lemmas(_PROPER_NAME.sub("of", self.text))
         skipped = STOP_WORDS | self.name_words | _COMMON_IN_PHRASES
         return {pair for pair in itertools.pairwise(plain) if skipped.isdisjoint(pair) and not pair[0][0].isdigit()}
 
-    @cached_property
+    @lazy
     def stock_facts(self) -> set[str]:
         return {fact for fact, pattern in _STOCK_FACTS.items() if pattern.search(self.text)}
 
-    @cached_property
+    @lazy
     def locates(self) -> bool:
         return self.statement.is_about_place and bool(_LOCATES.search(self.text))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from geocap.corpora.documents import Document
 from geocap.corpora.sentences import split_sentences
 from geocap.corpora.words import lemmas, terms, word_count
 from geocap.summarizer.trimming import tidy
+from geocap.support.lazy import lazy
 from geocap.support.text import one_line
 
 MAX_SENTENCE_CHARACTERS = 2_000
@@ -24,20 +24,20 @@ class Sentence:
     opens_paragraph: bool
     lang: str
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         """Without citation marks and brackets."""
         return tidy(self.original)
 
-    @cached_property
+    @lazy
     def lemmas(self) -> list[str]:
         return lemmas(self.text, self.lang)
 
-    @cached_property
+    @lazy
     def terms(self) -> list[str]:
         return terms(self.text)
 
-    @cached_property
+    @lazy
     def length(self) -> int:
         return word_count(self.text)
 

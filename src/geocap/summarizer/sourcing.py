@@ -46,7 +46,7 @@ class Sourcing:
         nearby = tuple(surrounding_names(self._index, task.position))
         return Sourced(replace(task, type=task.type or _tagged_type(mapped)), nearby, mapped)
 
-    def gathered(self, task: Task, mapped: Place | None = None) -> Sourced:
+    def gathered(self, task: Task, mapped: Place | None = None, needs_article: bool = False) -> Sourced:
         from geocap.corpora.gathering import Gathering
 
         online = None if self._offline else Gathering(self._services)
@@ -60,6 +60,8 @@ class Sourcing:
             if online and (why := online.failures.get("Wikipedia")):
                 raise InputError(f"{ambiguity}, or give --docs; Wikipedia could not decide it ({why})") from None
             raise
+        if needs_article and not (reading and reading.articles):
+            return Sourced(replace(task, documents=()))
         position = (reading.position if reading else None) or task.position
         nearby = surrounding_names(self._index, position) if position else []
         documents = online.documents(task.name, reading, nearby) if online else []

@@ -16,7 +16,7 @@ from geocap.summarizer.grammar import first_verb
 from geocap.summarizer.naming import Name, proper_words
 from geocap.summarizer.sentences import Sentence
 from geocap.support.text import name_words
-from geocap.toponyms.taxonomy import PlaceType, type_from_word
+from geocap.toponyms.taxonomy import PlaceType, are_alike, type_from_word
 
 _OPENING_SENTENCES = 6
 _LEAD_SENTENCES = 18
@@ -195,7 +195,7 @@ def _claim(passage: Passage, rivals: list[Passage], kind: PlaceType | None, hint
     support = sum(passage.similarity(other) for other in rivals if other is not passage)
     return (
         passage.is_whole or passage.definition is not None,
-        not (kind and passage.type) or _are_alike(kind, passage.type),
+        are_alike(kind, passage.type),
         passage.is_whole and (len(hints & passage.whereabouts) > 0) + (len(hints & passage.early_names) > 0),
         passage.is_whole,
         len(hints & passage.proper_names) > 0,
@@ -206,19 +206,8 @@ def _claim(passage: Passage, rivals: list[Passage], kind: PlaceType | None, hint
     )
 
 
-def _are_alike(kind: PlaceType | None, other: PlaceType | None) -> bool:
-    """Sources call one place a town and a parish, or a park and a landmark, but never a town and a church."""
-    if not kind or not other:
-        return True
-    built, settled = (
-        (k.is_a("building", "venue", "organization") for k in (kind, other)),
-        (k.is_a("settlement") for k in (other, kind)),
-    )
-    return not any(map(all, zip(built, settled, strict=True)))
-
-
 def _same_place(passage: Passage, anchor: Passage, trusting: bool) -> bool:
-    if not _are_alike(passage.type, anchor.type):
+    if not are_alike(passage.type, anchor.type):
         return False
     similarity = passage.similarity(anchor)
     own, its = passage.whereabouts, anchor.whereabouts

@@ -1,44 +1,56 @@
-"""Running one function over many items, on every core, with results in order."""
+"""Running one function over many items, with results in order: on local processes, or on a Dask cluster."""
 
 import itertools
-import multiprocessing
+import logging
 import os
+import pickle
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from types import TracebackType
-from typing import Self, TypeVar
+from contextlib import ExitStack
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from geocap.support.errors import GeocapError
+from geocap.support.errors import GeocapError, InputError, ServiceError, first_line
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 T = TypeVar("T")
 R = TypeVar("R")
+Tool = TypeVar("Tool")
+
+_CONNECT_S = 10
+# A Dask worker may run several threads, and a tool's caches are not made for that.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class Workers:
-    """Local processes, started only for a job of more than one shard."""
+    """Processes start only when a job turns out to have several shards."""
 
-    def __init__(self, count: int | None = 1) -> None:
-        """`count` None means one for each core."""
-        self.count = count or _usable_cores()
+    def __init__(self, count: int | None = 1, cluster: str | None = None) -> None:
+        """`count` None means one for each core. `cluster` is the address of a running Dask scheduler."""
+        self.count, self.cluster = count or _usable_cores(), cluster
         self._executor: Executor | None = None
+        self._open = ExitStack()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if self._executor:
-            self._executor.shutdown(cancel_futures=True)
+    def __exit__(self, *error: object) -> None:
+        self._open.close()
 
-    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def map(self, function: Callable[[T], R], items: Iterable[T], *, worth_it_from: int = 2) -> Iterator[R]:
         """Reads only a few items ahead, so memory does not grow with the job."""
         items = iter(items)
-        first = list(itertools.islice(items, 2))
-        if self.count == 1 or len(first) < 2:
+        first = list(itertools.islice(items, worth_it_from)) if self.count > 1 else []
+        if not self.cluster and len(first) < worth_it_from:
             yield from map(function, itertools.chain(first, items))
             return
-        executor = self._executor = self._executor or self._start()
+        from concurrent.futures import BrokenExecutor
+
+        executor = self._executor = self._executor or (self._connect(self.cluster) if self.cluster else self._start())
         pending: deque[Future[R]] = deque()
         try:
             for item in itertools.chain(first, items):
@@ -50,10 +62,70 @@ class Workers:
         except BrokenExecutor:
             raise GeocapError("a worker process died, perhaps out of memory; try again with --workers 1") from None
 
-    def _start(self) -> Executor:
-        # Only this process should report Ctrl-C.
-        ignore_interrupt = signal.SIGINT, signal.SIG_IGN
-        return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), signal.signal, ignore_interrupt)
+    def map_with(
+        self,
+        make: Callable[[], Tool],
+        use: Callable[[Tool, T], R],
+        items: Iterable[T],
+        *,
+        own: Tool,
+        worth_it_from: int,
+    ) -> Iterator[R]:
+        """Like `map`, for work that needs a costly tool. Each worker makes its own, once; this process uses `own`."""
+        return self.map(_Errand(make, use, own), items, worth_it_from=worth_it_from)
+
+    def _start(self) -> "Executor":
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
+        # Each worker has one core. Libraries read this as they load, so it must be there when the process starts.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        executor = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _ignore_interrupts)
+        self._open.callback(executor.shutdown, cancel_futures=True)
+        return executor
+
+    def _connect(self, address: str) -> "Executor":
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError("--cluster needs Dask; run 'pip install \"dask[distributed]\"'") from None
+        logging.getLogger("distributed").setLevel(logging.ERROR)
+        dask: Any = Client
+        try:
+            client = self._open.enter_context(dask(address, timeout=_CONNECT_S, set_as_default=False))
+        except (OSError, ValueError) as error:
+            raise ServiceError(f"no Dask scheduler at {address} ({first_line(error)}); check the address") from None
+        self.count = max(1, sum(client.nthreads().values()))
+        executor: Executor = client.get_executor(pure=False)
+        return executor
+
+
+class _Errand:
+    def __init__(self, make: Callable[[], Any], use: Callable[[Any, Any], Any], own: Any) -> None:
+        self._use, self._own = use, own
+        # A long-lived worker must not reuse a tool from an earlier run, whose maps or zones may have changed.
+        self._recipe = pickle.dumps((make, os.urandom(8)))
+
+    def __call__(self, item: Any) -> Any:
+        return self._use(self._own, item)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial, (_run_errand, self._recipe, self._use)
+
+
+def _run_errand(recipe: bytes, use: Callable[[Any, Any], Any], item: Any) -> Any:
+    with _ONE_AT_A_TIME:
+        return use(_tool(recipe), item)
+
+
+@lru_cache(maxsize=1)
+def _tool(recipe: bytes) -> Any:
+    return pickle.loads(recipe)[0]()
+
+
+def _ignore_interrupts() -> None:
+    """Only the main process should report Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def shards(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -18,6 +18,7 @@ PathLike = str | os.PathLike[str]
 
 MAX_TABLE_BYTES = 512 * 2**20
 MAX_LINE_BYTES = 64 * 2**20
+SCRATCH_PATTERN = ".geocap-*.tmp*"
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 
 
@@ -51,14 +52,18 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content.getvalue()
 
 
-def read_text(path: Path, limit: int = MAX_TABLE_BYTES) -> str:
+def decode(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    decoded = from_bytes(read_bytes(path, limit), cp_isolation=encodings, threshold=1.0).best()
-    if decoded is None or "\0" in str(decoded):
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    return None if decoded is None else str(decoded)
+
+
+def read_text(path: Path, limit: int = MAX_TABLE_BYTES) -> str:
+    text = decode(read_bytes(path, limit))
+    if text is None or "\0" in text:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return str(decoded)
+    return text
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any] | InputError]]:
@@ -92,7 +97,7 @@ def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
 def replacing(target: Path) -> Iterator[Path]:
     """A scratch path that becomes `target` in one step, and only if the block finishes."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    scratch = target.with_name(SCRATCH_PATTERN.replace("*", uuid.uuid4().hex, 1).rstrip("*"))
     try:
         yield scratch
         with scratch.open("r+b") as written:

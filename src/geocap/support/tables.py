@@ -85,3 +85,8 @@ def standard_columns(header: Sequence[str]) -> list[str]:
         if alias in names and standard not in names:
             names = [standard if name == alias else name for name in names]
     return names
+
+
+def relative_file(folder: Path, name: str) -> Path:
+    """A path from a table's cell, which may have been written on Windows."""
+    return folder / name.replace("\\", "/")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -26,6 +27,7 @@ def name_words(text: str) -> list[str]:
     return [_SPELLINGS.get(word, word) for word in _NOT_ALPHANUMERIC.split(plain) if word]
 
 
+@lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
     """The same string for every ordinary way of writing a name."""
     words = name_words(name)

@@ -38,6 +38,9 @@ class Gazetteer:
         self._state_ids = {(country, name): state_id for country, name, state_id in self._regions}
         self.place = lru_cache(maxsize=50_000)(self._place)
 
+    def __len__(self) -> int:
+        return len(self._id)
+
     def near(self, lat: float, lon: float, radius_m: float) -> list[Place]:
         """Settlements within `radius_m`, nearest first."""
         return [self.place(row) for row in self._rows_near(lat, lon, radius_m)[0].tolist()]

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -100,6 +101,10 @@ class PlaceIndex:
         """Prominent places within 10 km, and streets, shops and the like within 1 km."""
         cell = round(position.lat / _CELL_DEGREES), round(position.lon / _CELL_DEGREES)
         return Surroundings(position, self._neighbourhood(*cell))
+
+    def sample(self, count: int, generator: random.Random) -> list[Place]:
+        """`count` places at random from each added map."""
+        return [place for source in self._sources for place in source.sample(count, generator)]
 
     def has_detail(self, lat: float, lon: float) -> bool:
         """Whether an added OpenStreetMap extract covers the spot. Its bounding box alone would take in neighbours."""

@@ -26,6 +26,11 @@ class Locality:
     """The mapped boundaries of towns and larger divisions nearby."""
 
     def is_across_border(self, seen: Sighting) -> bool:
+        place, code = seen.place, self.country.country_code if self.country else None
+        # A river or a lake may well be the border, and so belongs to both sides.
+        is_compact = place.radius_m < seen.distance_m
+        if code and is_compact and world().country_code(place.lat, place.lon) not in (code, None):
+            return True
         return any(
             border.inside != border.place.shape.intersects(seen.place.shape)
             for border in self.borders

@@ -1,10 +1,12 @@
 """Counting a place once, though it comes as many segments, as a point and an outline, or from two sources."""
 
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import shapely
 
 from geocap.toponyms.geometry import metres_per_unit
@@ -14,7 +16,7 @@ from geocap.toponyms.taxonomy import PlaceType
 # How far apart two records of one place can lie. Gazetteers place villages and hills only roughly.
 _GAP_M = {"settlement": 1200, "way": 200, "waterway": 1000, "landscape": 500, "water": 500, "area": 500}
 _OTHER_GAP_M = 80
-_SHARED_FIELDS = "radius_m population wikipedia wikidata country_code state_name gazetteer_id part_of".split()
+_SHARED_FIELDS = "radius_m population wikipedia wikidata country_code state_name gazetteer_id part_of is_own".split()
 _MUNICIPAL_LEVEL = 7
 # A county that only shares its town's name is far larger than the town's own boundary would be.
 _MAX_BOUNDARY_TO_BUILT_UP = 8
@@ -55,7 +57,6 @@ def _clusters(places: list[Place], family: str) -> list[list[Place]]:
     if len(places) == 1:
         return [places]
     gap = _GAP_M.get(family, _OTHER_GAP_M)
-    shapes = [place.shape for place in places]
     reach = [(gap + _unmapped_extent(place)) / metres_per_unit(place.lat) for place in places]
     leader = list(range(len(places)))
 
@@ -64,12 +65,22 @@ def _clusters(places: list[Place], family: str) -> list[list[Place]]:
             leader[i] = i = leader[leader[i]]
         return i
 
-    for i, j in shapely.STRtree(shapes).query(shapes, "dwithin", distance=reach).T.tolist():
+    for i, j in _close_pairs(places, reach):
         leader[find(i)] = find(j)
     clusters: dict[int, list[Place]] = {}
     for i, place in enumerate(places):
         clusters.setdefault(find(i), []).append(place)
     return list(clusters.values())
+
+
+def _close_pairs(places: list[Place], reach: list[float]) -> list[tuple[int, int]]:
+    # A few points are the usual case, and a tree costs more to build than they do to compare.
+    if len(places) < 8 and not any(place.parts for place in places):
+        pairs = itertools.combinations(range(len(places)), 2)
+        return [(i, j) for i, j in pairs if math.dist(places[i].centre, places[j].centre) <= max(reach[i], reach[j])]
+    drawn = np.array([place.shape if place.parts else None for place in places], object)
+    shapes = np.where(shapely.is_missing(drawn), shapely.points([place.centre for place in places]), drawn)
+    return list(zip(*shapely.STRtree(shapes).query(shapes, "dwithin", distance=reach).tolist(), strict=True))
 
 
 def _unmapped_extent(place: Place) -> float:
@@ -112,8 +123,9 @@ def _with_details(best: Place, cluster: Sequence[Place]) -> Place:
     known = {
         field: value for field in _SHARED_FIELDS for place in reversed(ordered) if (value := getattr(place, field))
     }
-    del aliases[best.name]
-    return replace(best, type=kind.name, names=names, aliases=tuple(aliases), **known)
+    name = next((place.name for place in cluster if place.is_own), best.name)
+    del aliases[name]
+    return replace(best, name=name, type=kind.name, names=names, aliases=tuple(aliases), **known)
 
 
 def _give_settlements_their_boundaries(places: list[Place]) -> list[Place]:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import shapely
 
+from geocap.support.lazy import lazy
 from geocap.support.text import name_key
 from geocap.toponyms.geometry import Box, metres_per_unit, project, project_shape, unproject
 from geocap.toponyms.taxonomy import TYPES, PlaceType
@@ -43,10 +43,12 @@ class Place:
     part_of: str | None = None
     """For a district, the `gazetteer_id` of its city."""
     credit: str = ""
+    is_own: bool = False
+    """From the user's own short list, which outranks the map."""
     parts: tuple[tuple[str, shapely.Geometry], ...] = field(default=(), repr=False)
     """The map objects it is drawn from, with their Mercator shapes. Empty for a plain point."""
 
-    @cached_property
+    @lazy
     def kind(self) -> PlaceType:
         return TYPES[self.type]
 
@@ -54,20 +56,24 @@ class Place:
     def english_name(self) -> str:
         return self.names.get("en", self.name)
 
+    def name_in(self, lang: str) -> str:
+        """Its name in that language, else its local one."""
+        return self.names.get(lang, self.name)
+
     @property
     def all_names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([self.name, *self.names.values(), *self.aliases]))
 
-    @cached_property
+    @lazy
     def keys(self) -> frozenset[str]:
         """Its local and English names, for comparing."""
         return frozenset(name_key(name) or name for name in {self.name, self.english_name})
 
-    @cached_property
+    @lazy
     def centre(self) -> tuple[float, float]:
         return project(self.lat, self.lon)
 
-    @cached_property
+    @lazy
     def shape(self) -> shapely.Geometry:
         shapes = [shape for _, shape in self.parts]
         if not shapes:
@@ -76,11 +82,11 @@ class Place:
         shapely.prepare(shape)
         return shape
 
-    @cached_property
+    @lazy
     def box(self) -> Box:
         return self.shape.bounds if self.parts else self.centre * 2
 
-    @cached_property
+    @lazy
     def columns(self) -> tuple[float, ...]:
         """The numbers that `Neighbourhood` keeps in arrays."""
         size = self.radius_m, self.population
@@ -94,15 +100,15 @@ class Place:
     def is_area(self) -> bool:
         return self.area_m2 > 0
 
-    @cached_property
+    @lazy
     def salience(self) -> int:
         """The type's salience, one higher for a building or object with an encyclopedia article."""
-        salience = self.kind.salience
+        salience = 3 if self.is_own else self.kind.salience
         if self.wikipedia and self.kind.is_a("structure") and not self.kind.is_a("stop", "entrance", "plaque"):
             return min(3, max(2, salience + 1))
         return salience
 
-    @cached_property
+    @lazy
     def built_up_radius_m(self) -> float:
         """A settlement's likely extent. Larger towns are denser, so it grows more slowly than a square root."""
         if self.radius_m and not self.is_area:
@@ -111,7 +117,7 @@ class Place:
         population = self.population or _USUAL_POPULATION.get(self.type, _VILLAGE_POPULATION)
         return float(1130 * (population / 10_000) ** 0.4)
 
-    @cached_property
+    @lazy
     def is_large_feature(self) -> bool:
         """A settlement or a large natural feature, which "near" may reach from 5 km."""
         if self.kind.is_a("settlement", "mountain", "sea", "glacier"):

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from geocap.toponyms.merging import merge_namesakes
 from geocap.toponyms.place import Place
 
 FORMAT_VERSION = 1
+MAX_OWN_PLACES = 5_000
 
 _SCALARS = (
     "name type lat lon source_id area_m2 radius_m population wikipedia wikidata admin_level country_code"
@@ -44,6 +46,11 @@ class SourceInfo:
     origin: str
     """The file or address that it came from."""
 
+    @property
+    def is_own(self) -> bool:
+        """A short list is someone's own knowledge; a long one is a gazetteer like any other."""
+        return self.format in ("table", "geojson") and self.places <= MAX_OWN_PLACES
+
 
 class Source:
     def __init__(self, store: Store) -> None:
@@ -58,7 +65,16 @@ class Source:
 
     def load(self, ids: Sequence[int]) -> dict[int, Place]:
         sql = f"SELECT id, {_PLACE_COLUMNS} FROM places WHERE id IN (SELECT value FROM json_each(?))"
-        return {row[0]: _place(row[1:], self.info.credit) for row in self._store.query(sql, json.dumps(ids))}
+        return {
+            row[0]: _place(row[1:], self.info.credit, self.info.is_own)
+            for row in self._store.query(sql, json.dumps(ids))
+        }
+
+    def sample(self, count: int, generator: random.Random) -> list[Place]:
+        """Places at random, with repeats."""
+        ids = generator.choices([row[0] for row in self._store.query("SELECT id FROM boxes")], k=count)
+        places = self.load(ids)
+        return [places[i] for i in ids]
 
     def words_of_length(self, shortest: int, longest: int) -> list[str]:
         sql = "SELECT term FROM vocabulary WHERE length(term) BETWEEN ? AND ?"
@@ -93,7 +109,7 @@ def _merge_stored_namesakes(database: sqlite3.Connection) -> None:
     )
     rows = database.execute("SELECT * FROM repeated ORDER BY rowid")
     for _, group in itertools.groupby(rows, key=lambda row: row[0]):
-        ids = {_place(row[2:], ""): row[1] for row in group}
+        ids = {_place(row[2:]): row[1] for row in group}
         merged = merge_namesakes(list(ids))
         database.executemany("DELETE FROM places WHERE id=?", ([ids[place]] for place in ids.keys() - merged))
         database.executemany(_INSERT, (_row(place) for place in merged if place not in ids))
@@ -121,15 +137,19 @@ def _row(place: Place) -> tuple[object, ...]:
     )
 
 
-def _place(row: Sequence[Any], credit: str) -> Place:
-    *scalars, names, aliases, part_ids, wkb = row
-    return Place(
-        **dict(zip(_SCALARS, scalars, strict=True)),
+def _place(row: Sequence[Any], credit: str = "", is_own: bool = False) -> Place:
+    names, aliases, part_ids, wkb = row[len(_SCALARS) :]
+    # A frozen dataclass sets its fields one call at a time, which was most of the cost of loading a cell.
+    place = object.__new__(Place)
+    vars(place).update(
+        zip(_SCALARS, row, strict=False),
         names=json.loads(names) if names else {},
         aliases=tuple(aliases.splitlines()),
         credit=credit,
+        is_own=is_own,
         parts=tuple(_parts(part_ids.splitlines(), wkb)) if wkb else (),
     )
+    return place
 
 
 def _parts(ids: list[str], wkb: bytes) -> Iterator[tuple[str, shapely.Geometry]]:

@@ -44,6 +44,14 @@ class Neighbourhood:
         self._masks: dict[tuple[str, ...], NDArray[np.bool_]] = {}
 
     @cached_property
+    def is_own(self) -> NDArray[np.bool_]:
+        return np.array([place.is_own for place in self.places], bool)
+
+    @cached_property
+    def positions(self) -> dict[Place, int]:
+        return {place: number for number, place in enumerate(self.places)}
+
+    @cached_property
     def is_gazetteer_only(self) -> bool:
         return all(place.is_from_gazetteer for place in self.places)
 
@@ -106,7 +114,7 @@ class Surroundings:
 
     def from_centre(self, place: Place) -> tuple[float, float]:
         """The distance and bearing from the place's centre to the camera."""
-        x, y = self._camera_beside(place)
+        x, y = self.camera_beside(place)
         east, north = x - place.centre[0], y - place.centre[1]
         return math.hypot(east, north) * self._scale, math.degrees(math.atan2(east, north)) % 360
 
@@ -114,9 +122,9 @@ class Surroundings:
         """For a road of many segments, the segment that the camera is closest to."""
         if len(place.parts) < 2:
             return place.source_id
-        camera = shapely.Point(self._camera_beside(place))
+        camera = shapely.Point(self.camera_beside(place))
         return place.parts[int(shapely.distance([shape for _, shape in place.parts], camera).argmin())][0]
 
-    def _camera_beside(self, place: Place) -> tuple[float, float]:
+    def camera_beside(self, place: Place) -> tuple[float, float]:
         x, y = project(self.position.lat, self.position.lon)
         return x + WORLD_WIDTH * round((place.centre[0] - x) / WORLD_WIDTH), y

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from geocap.support.errors import InputError
+from geocap.support.lazy import lazy
 from geocap.support.text import name_key
 
 
@@ -21,7 +22,11 @@ class PlaceType:
     words: tuple[str, ...]
 
     def is_a(self, *names: str) -> bool:
-        return any(name in self.lineage for name in names)
+        return not self._ancestry.isdisjoint(names)
+
+    @lazy
+    def _ancestry(self) -> frozenset[str]:
+        return frozenset(self.lineage)
 
 
 def _read_table() -> Iterator[PlaceType]:
@@ -89,6 +94,14 @@ def type_from_word(word: str) -> PlaceType | None:
     """The type for "church", "Parish Church" or "natural=wood"."""
     key, is_tag, value = word.strip().lower().partition("=")
     return _tag_type(key, value) if is_tag else _BY_WORD.get(name_key(word))
+
+
+def are_alike(kind: PlaceType | None, other: PlaceType | None) -> bool:
+    """Sources call one place a town and a parish, or a park and a landmark, but never a town and a church."""
+    if not kind or not other:
+        return True
+    built = ("building", "venue", "organization", "railway station", "way")
+    return not any(a.is_a(*built) and b.is_a("settlement", "country") for a, b in ((kind, other), (other, kind)))
 
 
 def require_type(word: str) -> PlaceType:

@@ -1,0 +1,67 @@
+"""geocap describe"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from geocap.cli.options import PATH, format_option, given_position, given_track, photo_options, words_option
+from geocap.cli.output import print_batch, write_json_lines
+from geocap.support.progress import log, progress
+
+if TYPE_CHECKING:
+    from geocap.describer.joining import Description
+
+
+@click.command()
+@click.argument("photos", nargs=-1, required=True, type=PATH, metavar="PHOTO_OR_FOLDER...")
+@photo_options
+@click.option("--online", is_flag=True, help="Ask Overpass for the map, and the wikis and the web about each place.")
+@click.option("--html", type=PATH, metavar="FILE", help="Also write one self-contained page.")
+@words_option
+@format_option()
+def describe(
+    photos: tuple[Path, ...],
+    lat: str | None,
+    lon: str | None,
+    heading: float | None,
+    gpx: tuple[Path, ...],
+    timezone: str | None,
+    place_only: bool,
+    lang: str,
+    online: bool,
+    html: Path | None,
+    words: int,
+    format: str,
+) -> None:
+    """Give each photo its caption, and a summary of the place that it shows or was taken in."""
+    position = given_position(lat, lon, heading)
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError(f"--html would overwrite {html}; give a name that ends in .html")
+
+    from geocap.captioner.requests import photo_requests
+    from geocap.describer.joining import Describer
+    from geocap.describer.page import writing_page
+
+    requests = list(photo_requests(photos, position, heading))
+    describer = Describer(
+        online=online, place_only=place_only, lang=lang, words=words, track=given_track(gpx, timezone)
+    )
+    results = writing_page(describer.described(requests), html, lang) if html else describer.describe_many(requests)
+    write = write_json_lines if format == "jsonl" else _write_text
+    print_batch(progress(results, "Describing", "photos", len(requests)), write)
+
+
+def _write_text(descriptions: Iterable["Description"]) -> None:
+    from geocap.support.text import one_line
+
+    credits: dict[str, None] = {}
+    for result in descriptions:
+        summary = result.summary
+        credits |= dict.fromkeys((*result.attribution, *(summary.attribution if summary else ())))
+        if result.caption:
+            lines = result.file, result.caption, result.summary_note, summary.summary if summary else None
+            click.echo("\n".join(one_line(line) for line in lines if line) + "\n")
+    for credit in credits:
+        log.info(credit)

@@ -1,0 +1,1 @@
+"""Both styles for one photo: its caption, and a summary of its place."""

@@ -1,0 +1,90 @@
+"""Joining a photo's caption to the summary of the place that it shows or was taken in."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from geocap.captioner.pipeline import Captioned, Captioner, single_request
+from geocap.captioner.requests import Request
+from geocap.captioner.results import Caption
+from geocap.summarizer.pipeline import Summarizer
+from geocap.summarizer.results import Summary
+from geocap.support.errors import InputError
+from geocap.support.files import PathLike
+from geocap.toponyms.place import Place
+
+if TYPE_CHECKING:
+    from geocap.photos.tracks import Track
+
+
+@dataclass(frozen=True)
+class Description(Caption):
+    summary: Summary | None = None
+    summary_note: str | None = None
+    """Why the summary is of a wider place than the photo's own, or why there is none."""
+
+
+class Describer:
+    def __init__(
+        self,
+        *,
+        home: PathLike | None = None,
+        online: bool = False,
+        place_only: bool = False,
+        lang: str = "en",
+        words: int = 200,
+        track: "Track | None" = None,
+    ) -> None:
+        """Without `online`, only the local library and maps are used."""
+        self._captioner = Captioner(home=home, online=online, place_only=place_only, lang=lang, track=track)
+        self._summarizers = {
+            asks: Summarizer(home=home, offline=not asks, lang=lang, words=words) for asks in {online, False}
+        }
+        self._online, self._lang = online, lang
+        self._summaries: dict[tuple[str, bool], Summary | None] = {}
+
+    def describe(
+        self, photo: PathLike, *, lat: float | str | None = None, lon: float | str | None = None
+    ) -> Description:
+        """Raises `InputError` where a batch would give a failed row."""
+        (result,) = self.describe_many([single_request(photo, lat, lon, None)])
+        if result.error:
+            raise InputError(result.error)
+        return result
+
+    def describe_many(self, requests: Iterable[Request]) -> Iterator[Description]:
+        return (description for description, _ in self.described(requests))
+
+    def described(self, requests: Iterable[Request]) -> Iterator[tuple[Description, Captioned]]:
+        for captioned in self._captioner.captioned(requests):
+            self._captioner.hint_once(captioned.lacks_map)
+            yield Description(**vars(captioned.caption), **self._summary_fields(captioned)), captioned  # type: ignore[arg-type]
+
+    def _summary_fields(self, captioned: Captioned) -> dict[str, Summary | str | None]:
+        places = _places_to_try(captioned)
+        # In a private zone there is no view, and not even the town's name is sent anywhere.
+        asks = self._online and captioned.view is not None
+        for place in places:
+            if summary := self._summary_of(place, asks):
+                spot = captioned.claims[0].seen.place if captioned.claims else place
+                is_own = place is spot and not spot.kind.is_a("settlement", "division")
+                missing = "this spot" if place is spot else spot.name_in(self._lang)
+                note = f"No article on {missing} was found, so the summary is of {place.name_in(self._lang)}."
+                return {"summary": summary, "summary_note": None if is_own else note}
+        remedy = "" if self._online else " Add a dump with 'geocap corpora add', or use --online."
+        return {"summary_note": f"No article on {places[0].name_in(self._lang)} was found.{remedy}" if places else None}
+
+    def _summary_of(self, place: Place, asks: bool) -> Summary | None:
+        if (key := (place.source_id, asks)) not in self._summaries:
+            self._summaries[key] = self._summarizers[asks].summarize_place(place)
+        return self._summaries[key]
+
+
+def _places_to_try(captioned: Captioned) -> list[Place]:
+    """What it shows or lies in, then its town. A landmark that is only near is not the photo's place."""
+    held = [seen.place for relation, seen in captioned.claims if relation in ("shows", "in", "at")]
+    locality = captioned.view.locality if captioned.view else None
+    towns = [seen.place for _, seen in captioned.claims if seen.place.kind.is_a("settlement")]
+    places = [*held, locality.town if locality else None, *towns]
+    # A country or a county is too wide to describe a photo.
+    return [place for place in dict.fromkeys(places) if place and not place.kind.is_a("country", "state", "county")]
