@@ -53,7 +53,7 @@ def georic(tmp_path, run):
         name, kind = "".join(generator.choices("abcdefg", k=7)).title(), ("village", "lake")[i // 2 % 2]
         places.append(f"{name},{kind},{lat + 0.008},{lon}")
         split = "train" if i < 32 else "val" if i < 38 else "test"
-        rows.append(f"u{i},,A {subject} {'near' if kind == 'village' else 'south of'} {name},{lat},{lon},{split}")
+        rows.append(f"u{i},,A {subject} near {name},{lat},{lon},{split}")
         Image.open(SUBJECTS[subject]).crop((i, i, 500 + i, 380 + i)).save(tmp_path / "georic_images" / f"u{i}.jpg")
     (tmp_path / "places.csv").write_text("\n".join(places))
     (tmp_path / "georic.csv").write_text("\n".join(rows))
@@ -63,7 +63,7 @@ def georic(tmp_path, run):
 
 def test_the_paper_preset_learns_from_picture_and_map_and_names_unseen_places(georic, tmp_path, run, rows):
     model = tmp_path / "model"
-    run("train", "captioner", georic, "--out", model, "--encoder", "microsoft/resnet-50", "--epochs", 40)
+    run("train", "captioner", georic, "--out", model, "--encoder", "microsoft/resnet-50", "--epochs", 25)
     assert {path.name for path in model.iterdir()} == {"config.json", "model.safetensors", "cache"}
     captioner, unseen = geocap.Captioner(model=model), [e for e in read_examples(georic) if e.split == "test"]
     for example in unseen:

@@ -26,7 +26,8 @@ THEIRS = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <!-- a comment -->
 <rdf:Description rdf:about="" xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:odd="urn:odd/" xmp:Rating="4"
- xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/" photoshop:City="Ourtown">
+ xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/"
+ photoshop:City="Ourtown">
  <odd:history><rdf:Seq><rdf:li odd:step="crop"/></rdf:Seq></odd:history>
  <dc:description><rdf:Alt><rdf:li xml:lang="x-default">Our picnic</rdf:li>
   <rdf:li xml:lang="fr">Notre pique-nique</rdf:li></rdf:Alt></dc:description>

@@ -18,6 +18,7 @@ MOST_CANDIDATES = 32
 MEASURES = 20
 SUBJECT_GROUPS = ("none", "other", "a landscape", "a view of the water", "a building", "a street", "an interior")
 
+_UNRANKED = -6.0
 _MOST_CLOSE = 10
 _MOST_RANKED = 12
 _MOST_TOWNS = 5
@@ -56,7 +57,7 @@ class Candidates:
         surroundings, cell, locality = view.surroundings, view.surroundings.neighbourhood, view.locality
         is_town = cell.of_type("settlement")
         spots = (cell.salience >= 2) & ~is_town & ~cell.of_type("division")
-        reach = np.where(cell.of_type("landscape", "water"), NEAR_LARGE_M, NEAR_M)
+        reach = np.where(cell.of_type("landscape", "water") & ~cell.has_shape, NEAR_LARGE_M, NEAR_M)
         ranked = context.indices
         towns = ranked[(is_town & ~cell.of_type("suburb"))[ranked]][:_MOST_TOWNS]
         chosen = np.concatenate(
@@ -85,9 +86,13 @@ class Candidates:
             self._relations[number] = self.view.true_relations(seen) - {"shows"} if nameable else set()
         return self._relations[number]
 
+    def ranker_scores(self) -> list[float]:
+        positions = self.view.surroundings.neighbourhood.positions
+        return [self._scores.get(positions.get(seen.place, -1), _UNRANKED) for seen in self.sightings]
+
     def measures(self) -> NDArray[np.float32]:
         """Distance, azimuth and size come first, as equation 2 expects."""
-        view, positions = self.view, self.view.surroundings.neighbourhood.positions
+        view = self.view
         country = view.locality.country
         own_side = (None, country.country_code if country else None)
         rows = [
@@ -98,7 +103,7 @@ class Candidates:
                 place.radius_m,
                 place.built_up_radius_m if tier in (Tier.DISTRICT, Tier.TOWN) else np.inf,
                 place.population,
-                self._scores.get(positions.get(place, -1), -6.0),
+                rank_score,
                 seen.inside or view.locality.includes(place),
                 bool(place.parts),
                 place.salience - 2,
@@ -107,7 +112,7 @@ class Candidates:
                 place.country_code not in own_side,
                 tier is Tier.DISTRICT,
             )
-            for seen, tier in zip(self.sightings, self.tiers, strict=True)
+            for seen, tier, rank_score in zip(self.sightings, self.tiers, self.ranker_scores(), strict=True)
             for place in (seen.place,)
         ]
         distance, centre, azimuth, bearing, radius, extent, population, score, *flags = (
@@ -142,6 +147,12 @@ def _lead(view: Viewpoint, house_names: bool) -> Claim | None:
         for relation in filter(view.true_relations(seen).__contains__, order):
             return Claim(relation, seen)
     return None
+
+
+def is_point_map(candidates: Candidates) -> bool:
+    """Whether the map here has more than towns, but no lines or outlines."""
+    cell = candidates.view.surroundings.neighbourhood
+    return cell.is_all_points and not cell.is_gazetteer_only
 
 
 def regions(view: Viewpoint) -> list[Place]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geocap.captioner.candidates import MEASURES, Candidates, Tier, repeats
+from geocap.captioner.candidates import MEASURES, Candidates, Tier, is_point_map, repeats
 from geocap.captioner.network import END, START, Inputs, Network, Scene, State
 from geocap.captioner.wording import Claim
 from geocap.toponyms.place import Place
@@ -19,6 +19,10 @@ WORDS = (START, END, *RELATIONS)
 MAX_NAMES = 3
 
 _BEAM = 3
+_NEAR_LINE_M = 200
+# On a map of points alone, the ranker's odds are added to the network's. Both weights were chosen on dev.
+_RANKER_WEIGHT = 1.0
+_POINT_MAP_REWARD = 4.0
 # Without a reward for each local name, the likeliest caption would always be the shortest.
 _NAME_REWARD = 0.7
 _CHOSEN_RELATIONS = frozenset(RELATIONS) - {"shows"}
@@ -50,6 +54,8 @@ def choose_claims(
     scene, state = network.start(batch_inputs(batch, subjects))
     beam = [_Hypothesis(photo, 0.0, ()) for photo in range(len(batch))]
     state = _advance(network, scene, state, False, [_WORD_NUMBERS[START]] * len(batch))
+    rewards = list(map(_rewards, batch))
+    bonus = np.array([[*own, *[0.0] * (scene.present.shape[1] - len(own))] for own in rewards])
     best: dict[int, _Hypothesis] = {}
     while beam:
         own = scene.take(np.array([hypothesis.photo for hypothesis in beam]))
@@ -58,13 +64,12 @@ def choose_claims(
         names = mask[:, 1:] + network.name_log_probabilities(own, state.hidden)
         options: list[list[tuple[float, int, int]]] = [[] for _ in batch]
         for row, (hypothesis, order, scores) in enumerate(
-            zip(beam, np.argsort(-names).tolist(), names.tolist(), strict=True)
+            zip(beam, np.argsort(-names - bonus[[h.photo for h in beam]]).tolist(), names.tolist(), strict=True)
         ):
             photo, candidates = hypothesis.photo, batch[hypothesis.photo]
             following = list(_next_places(candidates, hypothesis.steps, order, constrained))
             for number in following:
-                reward = _NAME_REWARD * (candidates.tiers[number] is not Tier.REGION)
-                options[photo].append((hypothesis.score + scores[number] + reward, row, number))
+                options[photo].append((hypothesis.score + scores[number] + rewards[photo][number], row, number))
             if not following or _may_end(candidates, hypothesis.steps):
                 finished = hypothesis._replace(score=hypothesis.score + ends[row])
                 best[photo] = max(best.get(photo, finished), finished, key=lambda h: h.score)
@@ -81,6 +86,13 @@ def choose_claims(
         ]
         state = _advance(network, own, state, False, [_WORD_NUMBERS[hypothesis.steps[-1][1]] for hypothesis in beam])
     return [_in_reading_order(candidates, best[photo].steps) for photo, candidates in enumerate(batch)]
+
+
+def _rewards(candidates: Candidates) -> list[float]:
+    rewards = [_NAME_REWARD] * len(candidates.tiers)
+    if is_point_map(candidates):
+        rewards = [_POINT_MAP_REWARD + _RANKER_WEIGHT * score for score in candidates.ranker_scores()]
+    return [0.0 if tier is Tier.REGION else reward for tier, reward in zip(candidates.tiers, rewards, strict=True)]
 
 
 def _advance(network: Network, scene: Scene, state: State, is_name: bool, numbers: list[int]) -> State:
@@ -143,6 +155,9 @@ def _open_relations(candidates: Candidates, steps: tuple[tuple[int, str], ...], 
     if tier is Tier.DISTRICT:
         return relations & {"in"}
     said = {relation for _, relation in steps}
+    seen = candidates.sightings[number]
+    if seen.place.kind.is_a("way", "waterway") and seen.place.parts and (steps or seen.distance_m > _NEAR_LINE_M):
+        relations = relations - {"near", "at"}
     if tier is Tier.TOWN:
         is_pointed = any(relation in DIRECTIONS for relation in said)
         return relations - {"at"} - ({"near"} & said) - ({*DIRECTIONS} if is_pointed else set())

@@ -19,9 +19,10 @@ def model_files(model: str, revision: str, names: Sequence[str], size: str) -> P
     # Each retry would print its own warning before our one line.
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        return [Path(hf_hub_download(model, name, revision=revision)).parent for name in names][0]
+        paths = [hf_hub_download(model, name, revision=revision) for name in names]
     except Exception as error:  # the client passes on its HTTP library's errors as they are
         raise ModelError(
             f"cannot download {model} ({first_line(error.__cause__ or error)}); "
             "connect to the internet once, or use --place-only"
         ) from None
+    return Path(paths[0]).parent

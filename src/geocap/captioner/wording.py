@@ -18,7 +18,8 @@ _TAKES_ARTICLE = re.compile(
     r"(Museum|Gallery|Hotel|Inn|Arms|Theatre|Theater|Opera|Library|Memorial|Monument|Institute|Centre|Center|"
     r"Canal|Sea|Ocean|Channel|Islands|Isles|Mountains|Hills|Alps|Desert|Peninsula|Valley|Estate|Bypass|Trail|"
     r"Casino|Fountain|Club|Hut|Republic|Emirates|Territory|Territories)$|"
-    r"(River|Isle|Democratic|Republic|Zoological|Botanical|Japanese Garden|Gulf|Strait|Royal|National|United|Old Town|Musée|Hôtel|Hotel)\b|"
+    r"(River|Isle|Democratic|Republic|Zoological|Botanical|Japanese Garden|Gulf|Strait|Royal|"
+    r"National|United|Old Town|Musée|Hôtel|Hotel)\b|"
     r"(Church|Chapel|Cathedral|Basilica|Temple|Palace|Castle|Tower|Museum|University|Bay|Firth|Sound|Forest|"
     r"Vale|Port|House|Bank|Garden|Gardens|Statue|City|Borough|District|County|Province|Municipality) of "
 )

@@ -38,7 +38,7 @@ class _Commands(click.Group):
             raise
         except OSError as error:
             log.error(f"cannot use {error.filename or 'a file'} ({first_line(error)}); check the path and the disk")
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -75,7 +75,7 @@ def captions(
     plot: Path | None,
     format: str,
 ) -> None:
-    """Caption metrics, name hit and the use of spatial words. A table with a split column is scored on its test rows."""
+    """Caption metrics, name hit and the use of spatial words. With a split column, only test rows count."""
     from geocap.captioner.examples import read_examples
     from geocap.captioner.model_store import SHIPPED_MODEL
     from geocap.captioner.ranker import SHIPPED_RANKER, Ranker

@@ -1,8 +1,12 @@
 """The running text of a web page."""
 
-import trafilatura
+import warnings
 
 from geocap.corpora.documents import Document
+
+# Its downloader, which geocap does not use, warns about a missing SOCKS library.
+with warnings.catch_warnings(action="ignore"):
+    import trafilatura
 
 # Notices that sit inside a page's main text, where the extractor would keep them.
 _NOTICE_WORDS = ("alert", "banner", "cookie", "consent", "breadcrumb", "newsletter", "hatnote", "caption")

@@ -50,12 +50,13 @@ def _card(description: Description, sketch: str) -> str:
     )
     # The message starts with the photo's whole path, which a shared page should not give away.
     error = (description.error or "").removeprefix(f"{description.file}: ")
+    geo_aware = f"{_paragraph(located, 'caption')}{_paragraph(error, 'error')}<ol>{references}</ol>"
+    summary = _paragraph(description.summary_note, "note") + _summary(description.summary)
     return (
-        f"<article><figure>{_thumbnail(description.file, subject)}<figcaption>{escape(name)}</figcaption>{sketch}</figure>"
-        f'<div class="styles"><section><h2>Picture only</h2>{_paragraph(subject, "")}</section>'
-        f"<section><h2>Geo-aware</h2>{_paragraph(located, 'caption')}{_paragraph(error, 'error')}<ol>{references}</ol></section>"
-        f"<section><h2>Summary</h2>{_paragraph(description.summary_note, 'note')}{_summary(description.summary)}</section>"
-        "</div></article>\n"
+        f"<article><figure>{_thumbnail(description.file, subject)}<figcaption>{escape(name)}</figcaption>{sketch}"
+        f'</figure><div class="styles"><section><h2>Picture only</h2>{_paragraph(subject, "")}</section>'
+        f"<section><h2>Geo-aware</h2>{geo_aware}</section>"
+        f"<section><h2>Summary</h2>{summary}</section></div></article>\n"
     )
 
 

@@ -1,5 +1,6 @@
 """ROUGE as the Perl script ROUGE-1.5.5 computes it, with counts pooled over the references."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -68,7 +69,7 @@ def _unigrams(tokens: list[str]) -> Counter[Any]:
 
 
 def _bigrams(tokens: list[str]) -> Counter[Any]:
-    return Counter(zip(tokens, tokens[1:], strict=False))
+    return Counter(itertools.pairwise(tokens))
 
 
 def _skip_bigrams(tokens: list[str]) -> Counter[Any]:

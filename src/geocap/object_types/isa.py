@@ -16,7 +16,8 @@ _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _COPULA = re.compile(
     r"\b(?:is|was|are|were|forms?|remains)(?: (?:\w+ly|now|also|still|once|today|both))? "
     r"(?:(?:considered|regarded as|known as|designated(?: as)?)(?: to be)? (?=an? |one of))?"
-    r"(?:the name (?:of|for|given to) )?(?:an?|the|(?:one|two) of(?: the)?|(?=[A-Z]\w+['’]s |(?:two|three|four|\d+) )) ?\b"
+    r"(?:the name (?:of|for|given to) )?(?:an?|the|(?:one|two) of(?: the)?|"
+    r"(?=[A-Z]\w+['’]s |(?:two|three|four|\d+) )) ?\b"
 )
 _LOCATED = re.compile(
     r"\b(?:(?:is|was|are|were) (?:located|situated|built|constructed|erected|founded|established|opened|found|in|"

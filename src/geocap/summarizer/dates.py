@@ -4,7 +4,8 @@ import re
 
 _YEAR = re.compile(
     r"\b(?:(?P<before>\d[\d,]{0,6}) BCE?\b|(?P<century>\d\d?)(?:st|nd|rd|th)[ -]centur\w+(?P<bc> BC)?|"
-    r"(?<![\d,.])(?P<year>1\d{3}|20\d\d|(?:(?<=[Ii]n )|(?<=AD )|(?<=[Bb]y ))\d{3})s?\b(?![,.]\d| (?:m|ft|feet|met\w+|km)\b))"
+    r"(?<![\d,.])(?P<year>1\d{3}|20\d\d|(?:(?<=[Ii]n )|(?<=AD )|"
+    r"(?<=[Bb]y ))\d{3})s?\b(?![,.]\d| (?:m|ft|feet|met\w+|km)\b))"
 )
 _ERAS = {
     "years ago": -20_000, "prehistoric": -10_000, "Stone Age": -8_000, "Neolithic": -4_000, "Bronze Age": -2_000,

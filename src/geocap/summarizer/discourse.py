@@ -20,19 +20,24 @@ from geocap.toponyms.taxonomy import TYPES, PlaceType
 _IT = re.compile(r"\b(?:[Ii]t|[Ii]ts)\b")
 _EMPTY_IT = re.compile(
     r"\b[Ii]t (?:is|was|has been|can be) (?:\w+ly |not |also )?(?:said|thought|believed|estimated|possible|likely|"
-    r"known|decided|easy|hard|clear|unclear|worth|common|agreed|announced|claimed|suggested|until)(?: that| to| \d| the)"
+    r"known|decided|easy|hard|clear|unclear|worth|common|agreed|announced|claimed|"
+    r"suggested|until)(?: that| to| \d| the)"
 )
 _PERSON = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|[Tt]hey|[Tt]heir|them)\b")
 _POINTS_BACK = re.compile(
     r"^(?:Both|Another|Others?|Then|Later|Thus|Therefore|Hence|Also|Instead|So|Each|Neither|Further|Similar\w*|"
     r"Likewise|Consequently|Subsequently|Afterwards?|Soon|Shortly|Eventually|Ultimately|Previously|Earlier|Next|"
-    r"Otherwise|Together|Conversely|Essentially|Accordingly|Even so|In (?:turn|comparison|contrast|response|return|total|particular)|"
+    r"Otherwise|Together|Conversely|Essentially|Accordingly|Even so|In (?:turn|comparison|"
+    r"contrast|response|return|total|particular)|"
     r"By contrast|As a result|As such|For (?:example|instance)|On the other hand|However|Nevertheless|Or|Here|"
-    r"Examples|\w+ other|The (?:first|second|last) one|Only|More|(?:Some|Many|Most|All|One|Two|Three|Several)(?= (?:are|were|have|had|is|was)\b))\b|"
+    r"Examples|\w+ other|The (?:first|second|last) one|Only|More|(?:Some|Many|Most|All|One|Two|"
+    r"Three|Several)(?= (?:are|were|have|had|is|was)\b))\b|"
     r"\b(?:[Tt]his|[Tt]hese|[Tt]hose(?! (?:of|who|that|in)\b)|[Ss]uch(?! as)|^That|the (?:latter|former[,.]|same|two|"
     r"other|rest|following|next|previous|remaining)|(?:[Ss]ince|[Bb]y|[Uu]ntil) then|(?:years?|days?|months?|"
-    r"decades?|century|centuries) (?:later|earlier)|(?:[Aa]t|[Ff]rom|[Ss]ince|[Aa]fter|[Dd]uring|[Oo]f|[Bb]y|[Ii]n) that|"
-    r"[Aa]t the time(?! of)|that (?:year|time|day|period)|again|ever since|thus|therefore|instead|there(?=[,.]| in\b)|thereafter)\b"
+    r"decades?|century|centuries) (?:later|earlier)|(?:[Aa]t|[Ff]rom|[Ss]ince|"
+    r"[Aa]fter|[Dd]uring|[Oo]f|[Bb]y|[Ii]n) that|"
+    r"[Aa]t the time(?! of)|that (?:year|time|day|period)|again|ever since|thus|"
+    r"therefore|instead|there(?=[,.]| in\b)|thereafter)\b"
 )
 _HARMLESS = re.compile(r"(?:to )?this day|of the same name|one of the two")
 # "The park entrance" is not the park.

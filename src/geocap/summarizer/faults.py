@@ -25,7 +25,8 @@ _LOST_FIGURE = re.compile(
 )
 _DEBRIS = re.compile(
     r"[()\[\]{}|<>=*#@_\\^~☏�•→↑]|https?:|www\.|\.(?:com|org|jpg|png)\b|nbsp|&[a-z]+;|\.\.\.|…|\d{3}[ -]\d{3,4}[ -]\d|"
-    r"\b(?:thumb|px|ISBN|Retrieved|Coordinates|Main article|See also|citation needed)\b|[a-z]{3}\.[A-Z]|\d° ?[\dNS]|[a-z]\.\d|"
+    r"\b(?:thumb|px|ISBN|Retrieved|Coordinates|Main article|See also|"
+    r"citation needed)\b|[a-z]{3}\.[A-Z]|\d° ?[\dNS]|[a-z]\.\d|"
     r"\"\"|[a-z] - [A-Z]|\b(?:CLOSED|OPEN|NOT|FREE)\b|[a-z] (?:The|It|In|By|This) (?:[a-z]|\d{4})"
 )
 _NOT_DESCRIPTION = re.compile(

@@ -9,7 +9,8 @@ _IRREGULAR_PAST = (
 )
 _VERBS = (
     "attract bear become begin belong boast bring carry celebrate claim come commemorate comprise connect consist "
-    "constitute contain continue cover compete compose date derive describe dominate draw employ enclose encompass enjoy enrol "
+    "constitute contain continue cover compete compose date derive describe dominate "
+    "draw employ enclose encompass enjoy enrol "
     "enroll exist extend follow give go hold illustrate include incorporate lie make mean occupy offer operate "
     "overlook own possess preserve produce protect provide reach receive refer reflect remain represent retain "
     "rise run see seem serve sit stand straddle surround take tell welcome"
@@ -17,7 +18,8 @@ _VERBS = (
 # Their bare form is nearly always a noun, so only "houses" counts, and only before an object.
 _ALSO_NOUNS = (
     "house host feature form link span measure border cross flow drain mark display rank seat show stretch face "
-    "play lead pass open start end support cover experience list share divide separate honor honour tower wind cater compete"
+    "play lead pass open start end support cover experience list share divide "
+    "separate honor honour tower wind cater compete"
 )
 
 

@@ -11,7 +11,8 @@ from geocap.support.text import name_words
 # "The city of Bath", "the historic Bath": the name is still the subject.
 _BEFORE_SUBJECT = re.compile(
     r"(?:^|, )(?:Today |Now |In \d+ )?(?:[Tt]he )?(?:[a-z-]+ ){0,2}?"
-    r"(?:(?:(?:[A-Z][a-z]+|and) ){0,3}(?i:city|town|village|island|state|republic|principality|site|ruins|borough) of )?$"
+    r"(?:(?:(?:[A-Z][a-z]+|and) ){0,3}(?i:city|town|village|island|state|republic|"
+    r"principality|site|ruins|borough) of )?$"
 )
 _NOT_A_MODIFIER = re.compile(r"\b(?:in|at|on|near|to|from|by|for|with|like|including|as|and|or|between)\b")
 

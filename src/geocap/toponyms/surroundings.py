@@ -44,6 +44,11 @@ class Neighbourhood:
         self._masks: dict[tuple[str, ...], NDArray[np.bool_]] = {}
 
     @cached_property
+    def is_all_points(self) -> bool:
+        """A road merged from several points has a shape, but still no line."""
+        return bool((shapely.get_dimensions(self.shapes) < 1).all())
+
+    @cached_property
     def is_own(self) -> NDArray[np.bool_]:
         return np.array([place.is_own for place in self.places], bool)
 

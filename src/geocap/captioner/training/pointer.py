@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from geocap.captioner.candidates import MEASURES, MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier
+from geocap.captioner.candidates import MEASURES, MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier, is_point_map
 from geocap.captioner.decoding import MAX_NAMES, WORDS
 from geocap.captioner.examples import Example
 from geocap.captioner.linking import link_names, relation_before, tokenize
@@ -17,7 +17,7 @@ from geocap.captioner.network import END, Config
 from geocap.captioner.ranker import Ranker
 from geocap.captioner.training.loop import Schedule, Weights, fit, initial_weights
 from geocap.captioner.training.samples import Arrays, Sample, Token, cached, fingerprint, joined, pack
-from geocap.captioner.training.synthetic import PhraseSampler, Step, is_point_map
+from geocap.captioner.training.synthetic import PhraseSampler, Step
 from geocap.captioner.usage import Usage
 from geocap.support.errors import InputError
 from geocap.support.executor import shards

@@ -5,7 +5,7 @@ import math
 import random
 from collections.abc import Iterator
 
-from geocap.captioner.candidates import SUBJECT_GROUPS, Candidates, Tier, in_outskirts, is_built, repeats
+from geocap.captioner.candidates import SUBJECT_GROUPS, Candidates, Tier, in_outskirts, is_built, is_point_map, repeats
 from geocap.captioner.usage import Usage
 from geocap.toponyms.geometry import turn
 from geocap.toponyms.relations import DIRECTIONS
@@ -16,12 +16,6 @@ Step = tuple[int, str]
 _NO_SPOT_WEIGHT = 0.12
 _STANDING_ON_M = 15
 _BESIDE_M = 80
-
-
-def is_point_map(candidates: Candidates) -> bool:
-    """Whether the map here has more than towns, but no lines or outlines."""
-    cell = candidates.view.surroundings.neighbourhood
-    return not cell.has_shape.any() and not cell.is_gazetteer_only
 
 
 class PhraseSampler:

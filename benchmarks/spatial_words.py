@@ -1,0 +1,46 @@
+"""The paper's table 7 for the shipped network with its truth constraint off, on an extract that it never saw."""
+
+import os
+import random
+import tempfile
+from pathlib import Path
+
+from geocap import PlaceIndex, Position
+from geocap.captioner.model_store import SHIPPED_MODEL
+from geocap.captioner.ranker import Ranker
+from geocap.captioner.subjects import Subject
+from geocap.captioner.usage import read_usage
+from geocap.captioner.writing import Brief, Writer
+from geocap.cli.output import print_rows
+from geocap.evaluation.captions import with_random_names
+from geocap.evaluation.spatial import score_expressions, usage_of
+from geocap.support.executor import shards
+from geocap.toponyms.relations import DIRECTIONS, Viewpoint
+
+DATA = Path(os.environ["GEOCAP_DATA"])
+SUBJECTS = [None, Subject("a landscape"), Subject("a view of the water"), Subject("a building"), Subject("a street")]
+
+
+def main(home):
+    index, ranker, generator = PlaceIndex(home), Ranker.load(), random.Random(0)
+    index.add(DATA / "maps/liechtenstein.osm.pbf")
+    positions = [Position(generator.uniform(47.03, 47.29), generator.uniform(9.45, 9.65)) for _ in range(3000)]
+    near = index.sample(3000, generator)
+    positions += [Position(p.lat + generator.gauss(0, 0.001), p.lon + generator.gauss(0, 0.001)) for p in near]
+    writer, claims, shuffled, compass = Writer(SHIPPED_MODEL, constrained=False), [], [], []
+    for batch in shards(map(index.around, positions), 64):
+        briefs = [Brief(Viewpoint(around), ranker.context(around), generator.choice(SUBJECTS)) for around in batch]
+        for brief, written in zip(briefs, writer.write(briefs), strict=True):
+            claims += written.claims
+            shuffled += with_random_names(written.claims, brief, generator)
+            compass += [word in brief.view.true_relations(seen) for word, seen in written.claims if word in DIRECTIONS]
+    scores = score_expressions(
+        "shipped", usage_of(claims), usage_of(shuffled), read_usage(DATA / "captions/georic-usage")
+    )
+    print_rows(list(map(vars, scores)), "text")
+    print(f"true compass words: {sum(compass) / len(compass):.3f} of {len(compass)}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(folder)

@@ -1,0 +1,38 @@
+"""The paper's ROUGE comparison on the dev tasks, with sumy's LexRank and a default trained without type models."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from peers import lexrank
+
+from geocap import Summarizer
+from geocap.cli.output import print_sections
+from geocap.evaluation.summaries import evaluate_summaries, method_outputs, read_scorable_tasks
+from geocap.object_types.models import load_models
+from geocap.summarizer.content import SHIPPED_CONTENT_MODEL
+from geocap.summarizer.results import METHODS
+from geocap.summarizer.training import train_content_model
+from geocap.support.settings import own_model_path
+
+DATA = Path(os.environ["GEOCAP_DATA"])
+
+
+def main(home):
+    tasks = read_scorable_tasks(DATA / "summaries/dev.jsonl.gz")
+    outputs = {name: method_outputs(tasks, Summarizer(home=home, method=name), name) for name in METHODS}
+    untyped = train_content_model(
+        read_scorable_tasks(DATA / "summaries/train.jsonl.gz"), load_models(), use_types=False
+    )
+    untyped.save(own_model_path(SHIPPED_CONTENT_MODEL, home))
+    outputs["default-no-types"] = method_outputs(tasks, Summarizer(home=home), "default")
+    outputs["lexrank"] = {i: lexrank([document.text for document in task.documents]) for i, task in enumerate(tasks)}
+    report = evaluate_summaries(tasks, outputs)
+    scores = [score for score in report.scores if re.match("rouge(2|SU4)", score.metric)]
+    print_sections({"score": scores, "comparison": report.comparisons}, report.signature, "text")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(folder)
