@@ -48,6 +48,7 @@ _AS_AN_ASIDE = re.compile(
     r"\b(?:such as|includ\w+|like|unlike|than|as well as|between|except)\b|"
     r"(?:[A-Z]\w+,? (?:and|or)| near| towards?| past| via| opposite|(?:north|south|east|west) of) (?:the )?$"
 )
+_BEFORE_OBJECT = re.compile(r"(?:\w+ed|built|made|won|lost) (?:the )?")
 _LIST_GOES_ON = re.compile(r"(?:, |,? and |,? or )(?:the )?[A-Z]")
 # "The population" can only be the place's own.
 _ATTRIBUTES = frozenset(
@@ -135,14 +136,22 @@ class Reader:
         if statement.passage.is_whole and statement.needs is Needs.ITS_PREDECESSOR:
             return self._name.is_in(statement.text) or bool(self._by_noun.search(statement.text))
         if self._takes_mentions and statement.needs is Needs.NOTHING:
-            text, clause = statement.text, _main_clause(statement.text)
-            defines_another = (definition := define(text)) and definition.type and _is_about_another(clause)
-            return self._name.is_in(text) and not _is_one_of_many(text, self._name) and not defines_another
+            text = statement.text
+            return self._name.is_in(text) and not _is_one_of_many(text, self._name) and not _defines_another(text)
         clause = _main_clause(statement.text)
         subject = clause[: first_verb(clause)]
         if statement.needs is not Needs.NOTHING or _is_one_of_many(subject, self._name):
             return False
+        if self._is_acted_on(statement, clause[len(subject) :]):
+            return True
         return self._name.is_in(subject) or (statement.passage.is_whole and bool(self._by_noun.search(subject)))
+
+    def _is_acted_on(self, statement: Statement, predicate: str) -> bool:
+        """ "In 1961 Congress created the seashore" is about the place, though its subject is not."""
+        if _is_one_of_many(predicate, self._name) or _defines_another(statement.text):
+            return False
+        is_object = any(_BEFORE_OBJECT.fullmatch(predicate[:start]) for start, _ in self._name.mentions(predicate))
+        return is_object or (statement.passage.is_whole and self._name.is_in(predicate))
 
     def _read(
         self,
@@ -240,6 +249,11 @@ def _is_about_another(clause: str) -> bool:
     verb = first_verb(clause)
     is_name = all(word[0].isupper() or word in ("of", "de", "the") for word in clause[:verb].split())
     return is_name and not clause.startswith("There ") and (_has_named_subject(clause) or verb < 20)
+
+
+def _defines_another(text: str) -> bool:
+    definition = define(text)
+    return bool(definition and definition.type and _is_about_another(_main_clause(text)))
 
 
 def _is_attribute(clause: str) -> bool:

@@ -30,13 +30,13 @@ _DEBRIS = re.compile(
     r"\"\"|[a-z] - [A-Z]|\b(?:CLOSED|OPEN|NOT|FREE)\b|[a-z] (?:The|It|In|By|This) (?:[a-z]|\d{4})"
 )
 _NOT_DESCRIPTION = re.compile(
-    r"\b(?:[Ww]e|[Oo]ur|us|[Mm]y|I(?= (?:am|was|have|had|think|[a-z]+ed)\b|['’])|[Yy]ou|[Yy]our|[Pp]lease|[Cc]lick|"
+    r"\b(?:[Ww]e|[Oo]ur(?! Lady| Saviou?r)|us|[Mm]y|I(?= (?:am|was|have|had|think|[a-z]+ed)\b|['’])|[Yy]ou|[Yy]our|[Pp]lease|[Cc]lick|"
     r"[Tt]his (?:article|page|site uses|website|guide|section|list)|see (?:below|above|page)|(?:listed|shown) below|"
     r"the following(?! (?:\w+ )?(?:year|day|decade|centur))|as follows|may refer|redirects here|be confused|"
     r"median (?:income|age)|racial makeup|were married couples|householder|poverty line|For every 100)\b|"
     r"^(?:Take|Go|Visit|See|Try|Get|Walk|Drive|Follow|Continue|Turn|Head|Look|Check|Be|Do|Don['’]t|Note|Make|Keep|Bring|"
     r"Come|Enjoy|Explore|Discover|Experience|Learn|Find|Join|Plan|Book|Buy|Call|Ask|Stop|Start|Imagine|Welcome|Let|Read|"
-    r"Watch|Use|Expect|Avoid|Stay|Sign|Step|Climb|For other|For more)\b(?! [A-Z][a-z]+ (?:is|was))"
+    r"Watch|Use|Expect|Avoid|Stay|Sign|Step|Climb|For other|For more(?! than))\b(?! [A-Z][a-z]+ (?:is|was))"
 )
 _SELLING = re.compile(
     r"(?i)\b(?:cookies|subscribe|newsletter|javascript|rights reserved|book (?:now|online|in advance)|per night|"

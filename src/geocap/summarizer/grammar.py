@@ -13,7 +13,11 @@ _VERBS = (
     "draw employ enclose encompass enjoy enrol "
     "enroll exist extend follow give go hold illustrate include incorporate lie make mean occupy offer operate "
     "overlook own possess preserve produce protect provide reach receive refer reflect remain represent retain "
-    "rise run see seem serve sit stand straddle surround take tell welcome"
+    "rise run see seem serve sit stand straddle surround take tell welcome "
+    "accommodate adjoin allow appear arrive create depart depend depict differ encircle exceed "
+    "flourish grow handle identify inhabit keep live maintain manage meet narrate nest originate overlap prevail "
+    "qualify rely resemble reside reveal showcase speak specialise specialize suggest survive symbolise symbolize "
+    "teach testify thrive traverse vary weigh"
 )
 # Their bare form is nearly always a noun, so only "houses" counts, and only before an object.
 _ALSO_NOUNS = (
@@ -24,7 +28,9 @@ _ALSO_NOUNS = (
 
 
 def _third_person(verb: str) -> str:
-    return verb[:-1] + "ies" if re.search("[^aeiou]y$", verb) else verb + ("es" if verb[-1] in "so" else "s")
+    if re.search("[^aeiou]y$", verb):
+        return f"{verb[:-1]}ies"
+    return verb + ("es" if verb.endswith(("s", "o", "ch", "sh")) else "s")
 
 
 _SURE = "|".join(f"{_AUXILIARIES} {' '.join(map(_third_person, _VERBS.split()))}".split())
@@ -34,6 +40,7 @@ _FINITE = (
     rf"{_NOT_AFTER}\b(?:(?:{_SURE}|{'|'.join(_VERBS.split())})\b(?!-)|"
     r"(?:(?<=\bIt )|(?<=\bIt also )|(?<=\bIt now ))[a-z]{2,20}s\b|"
     rf"(?:{'|'.join(map(_third_person, _ALSO_NOUNS.split()))}){_OBJECT}|"
+    r"(?:flow|extend|stretch|range)e?s? (?=from|for|through|into)|measures? (?=up to|\d)|"
     rf"(?:{'|'.join(_IRREGULAR_PAST.split())}|[a-z]{{2,20}}ed)\b(?!-| by\b){{past}})"
 )
 _ANY_VERB = re.compile(_FINITE.replace("{past}", ""))

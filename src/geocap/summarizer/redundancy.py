@@ -21,7 +21,8 @@ _REST_OF_NAME = re.compile(r"(?<= )[A-Z][a-z]+ (?=[A-Z])")
 _LOCATES = re.compile(r"\b(?:is|are) (?:located|situated|found|built|in|on) |\b(?:lies|stands|sits) ")
 # Sources word these facts in many ways, and a summary needs each once.
 _STOCK_FACTS = {
-    "head count": re.compile(r"^(?=.*\d)(?=.*\b(?:population|inhabitants|residents|people)\b)"),
+    "head count": re.compile(r"\bpopulation\b[^.]{0,45}\d[,.]?\d\d\d(?<!\b(?:1\d|20)\d\d)|\bpopulation\b[^.]{0,45}\d.{0,4} million|"
+        r"\d(?: million)? (?:\w+ )?(?:inhabitants|residents|people)\b"),
     "capital": re.compile(r"\bis (?:\w+ )?(?:the|\w+['’]s) (?:\w+ ){0,3}capital\b|\bcapital (?:city )?of [^.]*\bis\b"),
     "heritage": re.compile(r"World Heritage"),
     "borders": re.compile(r"\b(?:bordered|bordering|borders|neighbou?rs)\b"),
@@ -98,13 +99,15 @@ def _same_fact(wording: Wording, other: Wording) -> bool:
     if wording.phrases & other.phrases:
         return True
     names = wording.names & other.names
-    if len(names) > 1 or (names and names in (wording.names, other.names) and one.document is not another.document):
-        return True
     shared = wording.content & other.content
+    is_its_only_name = names in (wording.names, other.names) and one.document is not another.document
+    # A name alone is not a fact: something must also be said of it in both.
+    if (len(names) > 1 or (names and is_its_only_name)) and len(shared) > len(names):
+        return True
     shorter = min(wording.content, other.content, key=len)
     # "Part of Fennoscandia" after "in the region of Fennoscandia": one word can be the whole fact.
-    if shared and shorter - _FILLER <= shared:
+    if shared and shorter - _FILLER <= shared and (shorter is wording.content or len(shorter - _FILLER) > 1):
         return True
     same_year = any(len(word) == 4 and word.isdigit() for word in shared)
     allowed = 0 if wording.locates and other.locates else _MAX_SHARED_WITH_ONE / (3 if same_year else 1)
-    return len(shared) > 1 and len(shared) >= allowed * len(shorter)
+    return len(shared - _FILLER) > 1 and len(shared) >= allowed * len(shorter)

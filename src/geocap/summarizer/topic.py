@@ -16,7 +16,7 @@ from geocap.summarizer.grammar import first_verb
 from geocap.summarizer.naming import Name, proper_words
 from geocap.summarizer.sentences import Sentence
 from geocap.support.text import name_words
-from geocap.toponyms.taxonomy import PlaceType, are_alike, type_from_word
+from geocap.toponyms.taxonomy import TYPES, PlaceType, are_alike, type_from_word
 
 _OPENING_SENTENCES = 6
 _LEAD_SENTENCES = 18
@@ -132,7 +132,9 @@ def find_topic(
         return Topic([], kind)
     hints = {word for text in (name.qualifier, *nearby) for word in name_words(text)} - _COMMONPLACE - STOP_WORDS
     rivals = sorted(passages, key=lambda passage: (not passage.is_whole, not passage.first_naming))[:_MOST_RIVALS]
-    anchor = max(rivals, key=lambda passage: _claim(passage, rivals, kind, hints))
+    # At a position in Canterbury, "Canterbury" is the city and not its prison.
+    expected = kind or (TYPES["settlement"] if any(map(name.is_whole, nearby)) else None)
+    anchor = max(rivals, key=lambda passage: _claim(passage, rivals, expected, hints))
     # A rare name is taken to mean one place, unless the documents themselves show a namesake.
     trusting = is_distinctive and not others and all(_same_place(r, anchor, True) for r in rivals if r.type)
     kept = [anchor] + [
