@@ -1,6 +1,7 @@
 """The places that the shipped model may name for one camera, and the numbers that describe them."""
 
 import enum
+import math
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from geocap.toponyms.surroundings import Sighting
 from geocap.toponyms.taxonomy import TYPES
 
 MOST_CANDIDATES = 32
-MEASURES = 20
+MEASURES = 23
 SUBJECT_GROUPS = ("none", "other", "a landscape", "a view of the water", "a building", "a street", "an interior")
 
 _UNRANKED = -6.0
@@ -55,6 +56,8 @@ class Candidates:
         self.lead = _lead(view, house_names)
         """The first reference, where geometry or the user's own places settle it. It is candidate 0."""
         surroundings, cell, locality = view.surroundings, view.surroundings.neighbourhood, view.locality
+        self.on_point_map = cell.is_all_points and not cell.is_gazetteer_only
+        """The map here has more than towns, but no lines or outlines, like the maps of the real captions."""
         is_town = cell.of_type("settlement")
         spots = (cell.salience >= 2) & ~is_town & ~cell.of_type("division")
         reach = np.where(cell.of_type("landscape", "water") & ~cell.has_shape, NEAR_LARGE_M, NEAR_M)
@@ -86,13 +89,9 @@ class Candidates:
             self._relations[number] = self.view.true_relations(seen) - {"shows"} if nameable else set()
         return self._relations[number]
 
-    def ranker_scores(self) -> list[float]:
-        positions = self.view.surroundings.neighbourhood.positions
-        return [self._scores.get(positions.get(seen.place, -1), _UNRANKED) for seen in self.sightings]
-
     def measures(self) -> NDArray[np.float32]:
         """Distance, azimuth and size come first, as equation 2 expects."""
-        view = self.view
+        view, cell = self.view, self.view.surroundings.neighbourhood
         country = view.locality.country
         own_side = (None, country.country_code if country else None)
         rows = [
@@ -103,7 +102,7 @@ class Candidates:
                 place.radius_m,
                 place.built_up_radius_m if tier in (Tier.DISTRICT, Tier.TOWN) else np.inf,
                 place.population,
-                rank_score,
+                self._scores.get(cell.positions.get(place, -1), _UNRANKED),
                 seen.inside or view.locality.includes(place),
                 bool(place.parts),
                 place.salience - 2,
@@ -111,12 +110,13 @@ class Candidates:
                 bool(place.gazetteer_id),
                 place.country_code not in own_side,
                 tier is Tier.DISTRICT,
+                *((1, math.log1p(cell.echoes(place)), place.name.count(" ") / 2) if self.on_point_map else (0, 0, 0)),
             )
-            for seen, tier, rank_score in zip(self.sightings, self.tiers, self.ranker_scores(), strict=True)
+            for seen, tier in zip(self.sightings, self.tiers, strict=True)
             for place in (seen.place,)
         ]
         distance, centre, azimuth, bearing, radius, extent, population, score, *flags = (
-            np.array(rows, np.float32).reshape(-1, 15).T
+            np.array(rows, np.float32).reshape(-1, 18).T
         )
         angles = np.radians(np.stack([azimuth, bearing]))
         sines, cosines = np.sin(angles), np.cos(angles)
@@ -147,12 +147,6 @@ def _lead(view: Viewpoint, house_names: bool) -> Claim | None:
         for relation in filter(view.true_relations(seen).__contains__, order):
             return Claim(relation, seen)
     return None
-
-
-def is_point_map(candidates: Candidates) -> bool:
-    """Whether the map here has more than towns, but no lines or outlines."""
-    cell = candidates.view.surroundings.neighbourhood
-    return cell.is_all_points and not cell.is_gazetteer_only
 
 
 def regions(view: Viewpoint) -> list[Place]:

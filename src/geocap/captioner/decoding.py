@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geocap.captioner.candidates import MEASURES, Candidates, Tier, is_point_map, repeats
-from geocap.captioner.network import END, START, Inputs, Network, Scene, State
+from geocap.captioner.candidates import MEASURES, Candidates, Tier, repeats
+from geocap.captioner.network import END, START, Array, Inputs, Network, Scene, State
 from geocap.captioner.wording import Claim
 from geocap.toponyms.place import Place
 from geocap.toponyms.relations import DIRECTIONS, RELATIONS
@@ -20,9 +20,9 @@ MAX_NAMES = 3
 
 _BEAM = 3
 _NEAR_LINE_M = 200
-# On a map of points alone, the ranker's odds are added to the network's. Both weights were chosen on dev.
-_RANKER_WEIGHT = 1.0
-_POINT_MAP_REWARD = 4.0
+# On a map of points, the first step's probabilities are how often people name each place. Chosen on dev.
+_MENTION_WEIGHT = 150
+_USUAL_MENTION = 0.05
 # Without a reward for each local name, the likeliest caption would always be the shortest.
 _NAME_REWARD = 0.7
 _CHOSEN_RELATIONS = frozenset(RELATIONS) - {"shows"}
@@ -54,22 +54,22 @@ def choose_claims(
     scene, state = network.start(batch_inputs(batch, subjects))
     beam = [_Hypothesis(photo, 0.0, ()) for photo in range(len(batch))]
     state = _advance(network, scene, state, False, [_WORD_NUMBERS[START]] * len(batch))
-    rewards = list(map(_rewards, batch))
-    bonus = np.array([[*own, *[0.0] * (scene.present.shape[1] - len(own))] for own in rewards])
+    rewards = _rewards(batch, network.name_log_probabilities(scene, state.hidden))
     best: dict[int, _Hypothesis] = {}
     while beam:
-        own = scene.take(np.array([hypothesis.photo for hypothesis in beam]))
+        photos = np.array([hypothesis.photo for hypothesis in beam])
+        own = scene.take(photos)
         mask = network.mask_log_probabilities(state.hidden)
         ends = (mask[:, 0] + network.word_log_probabilities(state.hidden)[:, _WORD_NUMBERS[END]]).tolist()
-        names = mask[:, 1:] + network.name_log_probabilities(own, state.hidden)
+        names = mask[:, 1:] + network.name_log_probabilities(own, state.hidden) + rewards[photos]
         options: list[list[tuple[float, int, int]]] = [[] for _ in batch]
         for row, (hypothesis, order, scores) in enumerate(
-            zip(beam, np.argsort(-names - bonus[[h.photo for h in beam]]).tolist(), names.tolist(), strict=True)
+            zip(beam, np.argsort(-names).tolist(), names.tolist(), strict=True)
         ):
             photo, candidates = hypothesis.photo, batch[hypothesis.photo]
             following = list(_next_places(candidates, hypothesis.steps, order, constrained))
             for number in following:
-                options[photo].append((hypothesis.score + scores[number] + rewards[photo][number], row, number))
+                options[photo].append((hypothesis.score + scores[number], row, number))
             if not following or _may_end(candidates, hypothesis.steps):
                 finished = hypothesis._replace(score=hypothesis.score + ends[row])
                 best[photo] = max(best.get(photo, finished), finished, key=lambda h: h.score)
@@ -88,11 +88,13 @@ def choose_claims(
     return [_in_reading_order(candidates, best[photo].steps) for photo, candidates in enumerate(batch)]
 
 
-def _rewards(candidates: Candidates) -> list[float]:
-    rewards = [_NAME_REWARD] * len(candidates.tiers)
-    if is_point_map(candidates):
-        rewards = [_POINT_MAP_REWARD + _RANKER_WEIGHT * score for score in candidates.ranker_scores()]
-    return [0.0 if tier is Tier.REGION else reward for tier, reward in zip(candidates.tiers, rewards, strict=True)]
+def _rewards(batch: Sequence[Candidates], first_names: Array) -> Array:
+    rewards = np.zeros_like(first_names)
+    for own, candidates, mentions in zip(rewards, batch, first_names, strict=True):
+        local = [number for number, tier in enumerate(candidates.tiers) if tier is not Tier.REGION]
+        by_people = _MENTION_WEIGHT * (np.exp(mentions[local]) - _USUAL_MENTION)
+        own[local] = by_people if candidates.on_point_map else _NAME_REWARD
+    return rewards
 
 
 def _advance(network: Network, scene: Scene, state: State, is_name: bool, numbers: list[int]) -> State:
@@ -163,10 +165,10 @@ def _open_relations(candidates: Candidates, steps: tuple[tuple[int, str], ...], 
         return relations - {"at"} - ({"near"} & said) - ({*DIRECTIONS} if is_pointed else set())
     if tier is Tier.REGION:
         return relations
+    may_repeat = {"near"} if candidates.on_point_map else set()
     # A compass word from a wood or a church says too little, and each preposition is used once.
-    return {relation for relation in relations - said if not relation.endswith(" of")} - (
-        {"on", "along"} if said & {"on", "along"} else set()
-    )
+    used = said | ({"on", "along"} if said & {"on", "along"} else set())
+    return {relation for relation in relations - used if relation not in DIRECTIONS} | (relations & may_repeat)
 
 
 def _with_relation(

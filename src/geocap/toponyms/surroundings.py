@@ -60,6 +60,14 @@ class Neighbourhood:
     def is_gazetteer_only(self) -> bool:
         return all(place.is_from_gazetteer for place in self.places)
 
+    def echoes(self, place: Place) -> int:
+        """How many other names hold this one, as Hawick Moor holds Hawick. It is a sign of being well known."""
+        return max(0, self._all_names.count(f" {min(place.keys)} ") - 1)
+
+    @cached_property
+    def _all_names(self) -> str:
+        return f" {' | '.join(key for place in self.places for key in place.keys)} "
+
     def of_type(self, *names: str) -> NDArray[np.bool_]:
         if names not in self._masks:
             self._masks[names] = _type_mask(names)[self.type_numbers]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from geocap.captioner.candidates import MEASURES, MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier, is_point_map
+from geocap.captioner.candidates import MEASURES, MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier
 from geocap.captioner.decoding import MAX_NAMES, WORDS
 from geocap.captioner.examples import Example
 from geocap.captioner.linking import link_names, relation_before, tokenize
@@ -43,7 +43,6 @@ _SHARD = 500
 _DEV_SHARE = 10
 _POINTS_PER_PLACE = 4
 _REAL_REPEATS = 3
-_POINT_MAP_WEIGHT = 0.15
 _SHOWN_TYPES = ("place of worship", "castle", "palace", "bridge", "lake", "park", "monument", "square")
 
 
@@ -64,7 +63,9 @@ def train_pointer(
     )
     real = joined(
         cached(cache / f"real-{fingerprint(maps, shard)}", partial(_real, shard, index, ranker, usage, schedule.seed))
-        for shard in progress(list(shards(examples, _SHARD)), "Linking names", "shards")
+        for shard in progress(
+            list(shards(sorted(examples, key=lambda e: _sweep(e.position)), _SHARD)), "Linking names", "shards"
+        )
     )
     if len(real.get("tokens", ())) < _DEV_SHARE:
         raise InputError("too few captions name a place on the map; add their region with 'geocap places add'")
@@ -77,6 +78,11 @@ def train_pointer(
     mixed = joined([made_train, *[real_train] * _REAL_REPEATS])
     gentler = replace(schedule, learning_rate=schedule.learning_rate / 3)
     return CONFIG, *fit(CONFIG, weights, mixed, real_dev, gentler, cache / f"training-{run}")
+
+
+def _sweep(position: Position) -> tuple[int, float]:
+    """An order in which neighbours follow one another, and so share the places that were loaded."""
+    return round(position.lat / 0.1), position.lon
 
 
 def _split(arrays: Arrays) -> tuple[Arrays, Arrays]:
@@ -96,14 +102,14 @@ def _sample(candidates: Candidates, subject: int, tokens: list[Token]) -> Sample
 
 def _synthetic(index: PlaceIndex, ranker: Ranker, usage: Usage, points: int, seed: int) -> Arrays:
     generator, sampler, samples = random.Random(seed), PhraseSampler(usage, seed), []
-    positions = sorted(_positions(index, points, generator), key=lambda p: (round(p.lat / 0.02), p.lon))
+    positions = sorted(_positions(index, points, generator), key=_sweep)
     for position in progress(positions, "Sampling phrases", "points"):
         subject = generator.randrange(len(SUBJECT_GROUPS)) if generator.random() < 0.7 else 0
         shown = (generator.choice(_SHOWN_TYPES),) if subject else ()
         candidates = _candidates(index, ranker, position, shown)
         if steps := sampler.phrase(candidates, subject):
             # On a map of points, the real captions know better which names to choose.
-            weight = _POINT_MAP_WEIGHT if is_point_map(candidates) else 1
+            weight = not candidates.on_point_map
             tokens = [t for n, word in steps for t in (Token(True, n, weight), Token(False, WORDS.index(word)))]
             samples.append(_sample(candidates, subject, [*tokens, Token(False, WORDS.index(END))]))
     return pack(samples, MOST_CANDIDATES, _LENGTH)
@@ -139,17 +145,13 @@ def _real(examples: list[Example], index: PlaceIndex, ranker: Ranker, usage: Usa
 def _real_sample(candidates: Candidates, number: int, said: str | None, frame: list[Step]) -> list[Sample]:
     """A description is not a location phrase, so it teaches which names to choose, not how to string them.
 
-    A town is set at the end of a sampled phrase, whose other parts carry no loss. Any name but that phrase's own
-    town also competes with all the others for the first place.
+    Each name competes with all the others for the first place. A town is also set at the end of a sampled phrase,
+    whose other parts carry no loss.
     """
-    tiers, samples = candidates.tiers, []
+    tiers = candidates.tiers
     relation = [Token(False, WORDS.index(said), 1, 0)] if said and said in candidates.relations(number) else []
-    if tiers[number] is Tier.TOWN:
-        before = [step for step in frame if tiers[step[0]] < Tier.TOWN][: MAX_NAMES - 1]
+    samples = [_sample(candidates, 0, [Token(True, number, 1, 0), *relation])] if tiers[number] < Tier.REGION else []
+    if tiers[number] is Tier.TOWN and (before := [step for step in frame if tiers[step[0]] < Tier.TOWN][:2]):
         tokens = [t for n, word in before for t in (Token(True, n, 0, 0), Token(False, WORDS.index(word), 0, 0))]
         samples.append(_sample(candidates, 0, [*tokens, Token(True, number, 1, 0, Tier.TOWN), *relation]))
-    closing = {n for n, _ in frame if tiers[n] is Tier.TOWN}
-    if number not in closing and tiers[number] is not Tier.REGION:
-        groups = [n in closing or tier is Tier.REGION for n, tier in enumerate(tiers)]
-        samples.append(_sample(candidates, 0, [Token(True, number, 1, 0, 0), *relation])._replace(groups=groups))
     return samples

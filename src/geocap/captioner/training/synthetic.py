@@ -5,7 +5,7 @@ import math
 import random
 from collections.abc import Iterator
 
-from geocap.captioner.candidates import SUBJECT_GROUPS, Candidates, Tier, in_outskirts, is_built, is_point_map, repeats
+from geocap.captioner.candidates import SUBJECT_GROUPS, Candidates, Tier, in_outskirts, is_built, repeats
 from geocap.captioner.usage import Usage
 from geocap.toponyms.geometry import turn
 from geocap.toponyms.relations import DIRECTIONS
@@ -16,6 +16,7 @@ Step = tuple[int, str]
 _NO_SPOT_WEIGHT = 0.12
 _STANDING_ON_M = 15
 _BESIDE_M = 80
+_ACROSS_WEIGHT = 60
 
 
 class PhraseSampler:
@@ -54,7 +55,7 @@ class PhraseSampler:
         main = (
             (0, candidates.lead.relation)
             if candidates.lead
-            else self._pick([*options, (0 if is_point_map(candidates) else _NO_SPOT_WEIGHT, None)])
+            else self._pick([*options, (0 if candidates.on_point_map else _NO_SPOT_WEIGHT, None)])
         )
         if main is None:
             return []
@@ -102,8 +103,9 @@ class PhraseSampler:
                 * near
                 * math.exp(-distance / (reach + min(place.radius_m, 400) / 2) * (2.5 if built_up else 1)),
             )
-        if subject in ("a landscape", "a view of the water") and place.kind.is_a("water") and distance > 0:
-            yield "across", self._odds("across", distance) * (60 if "water" in subject and place.is_area else 0.3)
+        is_wide_water = place.kind.is_a("water") and (place.is_area or place.kind.is_a("river", "canal"))
+        if subject in ("a landscape", "a view of the water") and is_wide_water and distance > 0:
+            yield "across", self._odds("across", distance) * (_ACROSS_WEIGHT if "water" in subject else 0.3)
 
     def _odds(self, word: str, distance_m: float) -> float:
         # The published counts for "near" stop at 1 km, which is a cut-off rather than a habit.
