@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 from helpers import PALACE_PHOTO, write_photo
+from PIL import Image
 
 import geocap
 from geocap.captioner.subjects import EMBEDDINGS_FILE, read_vocabulary, vocabulary
@@ -48,3 +49,19 @@ def test_a_church_is_named_only_when_the_picture_shows_one(data):
     shown = captioner.caption(church, lat=43.7301, lon=7.4227).references[0]
     assert (shown.relation, shown.type) == ("shows", "cathedral")
     assert "shows" not in [r.relation for r in captioner.caption(countryside, lat=43.7301, lon=7.4227).references]
+
+
+def test_the_image_tower_agrees_with_transformers():
+    import torch
+    from transformers import SiglipVisionModel
+
+    from geocap.captioner.hub import model_files
+    from geocap.captioner.subjects import ENCODER, ENCODER_REVISION
+    from geocap.captioner.vision import ImageEncoder
+
+    picture = Image.open(PALACE_PHOTO).resize((224, 224))
+    ours = ImageEncoder().embed([picture])[0]
+    folder = model_files(ENCODER, ENCODER_REVISION, ("config.json", "model.safetensors"), "")
+    pixels = torch.tensor(np.asarray(picture)).permute(2, 0, 1)[None] / 127.5 - 1
+    theirs = SiglipVisionModel.from_pretrained(folder)(pixel_values=pixels).pooler_output[0].detach().numpy()
+    assert ours @ theirs / np.linalg.norm(theirs) > 0.999

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import sqlite3
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,7 @@ class Glance(NamedTuple):
 class Eye:
     def __init__(self, home: Path) -> None:
         self._path = home / "cache" / f"embeddings-{ENCODER_REVISION[:8]}.sqlite"
+        self._turn = threading.Lock()
 
     def glance(self, file: Path) -> Glance:
         """The file's bytes are the quick key. Its pixels are the second, which outlasts edits to its metadata."""
@@ -63,7 +65,7 @@ class Eye:
         return [vocabulary().subject(embedding.astype(np.float32)) for embedding in embeddings]
 
     def _recall(self, key: bytes) -> Embedding | None:
-        with contextlib.suppress(sqlite3.Error):
+        with contextlib.suppress(sqlite3.Error), self._turn:
             if self._cache and (
                 row := self._cache.execute("SELECT vector FROM embeddings WHERE key=?", [key]).fetchone()
             ):

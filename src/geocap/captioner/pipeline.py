@@ -18,7 +18,7 @@ from geocap.captioner.writing import Brief, Writer
 from geocap.photos.gps import NoPositionError, read_position
 from geocap.photos.pictures import check_photo, read_picture
 from geocap.support.errors import InputError
-from geocap.support.executor import Workers, shards
+from geocap.support.executor import Workers, on_threads, shards
 from geocap.support.files import PathLike
 from geocap.support.progress import log
 from geocap.support.settings import Settings, home_folder, model_path
@@ -118,7 +118,8 @@ class Captioner:
             yield from captions
 
     def captioned(self, requests: Iterable[Request]) -> Iterator[Captioned]:
-        for batch in shards(map(self._read, requests), _PLACE_BATCH if self._place_only else _PICTURE_BATCH):
+        for asked in shards(requests, _PLACE_BATCH if self._place_only else _PICTURE_BATCH):
+            batch = list((map if self._place_only else on_threads)(self._read, asked))
             seen = [shot for shot in batch if shot.glance]
             for shot, subject in zip(seen, self._eye.subjects([s.glance for s in seen if s.glance]), strict=True):
                 shot.subject = subject

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -22,6 +23,7 @@ class ExifTool:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         command = [program, "-config", str(_CONFIG), "-stay_open", "True", "-@", "-"]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors)
+        self._turn = threading.Lock()
         atexit.register(self._stop)
 
     def run(self, options: Sequence[str], file: Path) -> bytes:
@@ -29,6 +31,10 @@ class ExifTool:
         lines = [b"-charset", b"filename=utf8", *map(os.fsencode, options), os.fsencode(file.absolute())]
         if any(b"\n" in line or b"\r" in line for line in lines):
             raise InputError("ExifTool cannot be given a name with a line break in it; rename the file")
+        with self._turn:
+            return self._execute(lines)
+
+    def _execute(self, lines: list[bytes]) -> bytes:
         assert self._process.stdin and self._process.stdout
         number = int.from_bytes(os.urandom(3))
         self._errors.seek(0)

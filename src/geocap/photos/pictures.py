@@ -40,6 +40,8 @@ def _register_formats() -> None:
     import pi_heif
 
     pi_heif.register_heif_opener()
+    # Pillow warns of every odd EXIF tag and large picture, which the user can do nothing about.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
     # Pillow refuses at twice this figure. Its own would turn away a 200-megapixel phone's photos.
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS or 0, MAX_PIXELS // 2)
 
@@ -67,10 +69,7 @@ def open_photo(path: Path) -> Iterator[ImageFile]:
     """The photo with only its header read. Any failure inside the block is put down to the file."""
     _register_formats()
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(_preview(path) if is_raw(path) else path, formats=_FORMATS) as image,
-        ):
+        with Image.open(_preview(path) if is_raw(path) else path, formats=_FORMATS) as image:
             yield image
     except FileNotFoundError:
         raise InputError("no such file; check the path") from None
@@ -86,7 +85,7 @@ def read_picture(path: Path, size: int) -> Image.Image:
     """The picture upright, in RGB, reduced to no less than `size` pixels a side."""
     with open_photo(path) as image:
         # A JPEG decodes several times faster at a fraction of its size.
-        image.draft("RGB", (2 * size, 2 * size))
+        image.draft("RGB", (3 * size // 2, 3 * size // 2))
         upright = ImageOps.exif_transpose(image)
         if is_raw(path) and Base.Orientation not in image.getexif():
             turn = _TURNS.get(exiftool().run(["-b", "-n", "-Orientation"], path).strip())

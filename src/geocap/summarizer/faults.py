@@ -30,7 +30,8 @@ _DEBRIS = re.compile(
     r"\"\"|[a-z] - [A-Z]|\b(?:CLOSED|OPEN|NOT|FREE)\b|[a-z] (?:The|It|In|By|This) (?:[a-z]|\d{4})"
 )
 _NOT_DESCRIPTION = re.compile(
-    r"\b(?:[Ww]e|[Oo]ur(?! Lady| Saviou?r)|us|[Mm]y|I(?= (?:am|was|have|had|think|[a-z]+ed)\b|['’])|[Yy]ou|[Yy]our|[Pp]lease|[Cc]lick|"
+    r"\b(?:[Ww]e|[Oo]ur(?! Lady| Saviou?r)|us|[Mm]y|I(?= (?:am|was|have|had|think|"
+    r"[a-z]+ed)\b|['’])|[Yy]ou|[Yy]our|[Pp]lease|[Cc]lick|"
     r"[Tt]his (?:article|page|site uses|website|guide|section|list)|see (?:below|above|page)|(?:listed|shown) below|"
     r"the following(?! (?:\w+ )?(?:year|day|decade|centur))|as follows|may refer|redirects here|be confused|"
     r"median (?:income|age)|racial makeup|were married couples|householder|poverty line|For every 100)\b|"

@@ -21,8 +21,10 @@ _REST_OF_NAME = re.compile(r"(?<= )[A-Z][a-z]+ (?=[A-Z])")
 _LOCATES = re.compile(r"\b(?:is|are) (?:located|situated|found|built|in|on) |\b(?:lies|stands|sits) ")
 # Sources word these facts in many ways, and a summary needs each once.
 _STOCK_FACTS = {
-    "head count": re.compile(r"\bpopulation\b[^.]{0,45}\d[,.]?\d\d\d(?<!\b(?:1\d|20)\d\d)|\bpopulation\b[^.]{0,45}\d.{0,4} million|"
-        r"\d(?: million)? (?:\w+ )?(?:inhabitants|residents|people)\b"),
+    "head count": re.compile(
+        r"\bpopulation\b[^.]{0,45}\d[,.]?\d\d\d(?<!\b(?:1\d|20)\d\d)|\bpopulation\b[^.]{0,45}\d.{0,4} million|"
+        r"\d(?: million)? (?:\w+ )?(?:inhabitants|residents|people)\b"
+    ),
     "capital": re.compile(r"\bis (?:\w+ )?(?:the|\w+['’]s) (?:\w+ ){0,3}capital\b|\bcapital (?:city )?of [^.]*\bis\b"),
     "heritage": re.compile(r"World Heritage"),
     "borders": re.compile(r"\b(?:bordered|bordering|borders|neighbou?rs)\b"),

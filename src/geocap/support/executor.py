@@ -22,6 +22,8 @@ R = TypeVar("R")
 Tool = TypeVar("Tool")
 
 _CONNECT_S = 10
+# Each may hold a whole decoded picture.
+_MOST_THREADS = 4
 # A Dask worker may run several threads, and a tool's caches are not made for that.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -126,6 +128,14 @@ def _tool(recipe: bytes) -> Any:
 def _ignore_interrupts() -> None:
     """Only the main process should report Ctrl-C."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def on_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """For work that releases the interpreter's lock, such as decoding and hashing."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(_MOST_THREADS, _usable_cores())) as pool:
+        return list(pool.map(function, items))
 
 
 def shards(items: Iterable[T], size: int) -> Iterator[list[T]]:
