@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import sys
+import time
 from pathlib import Path
 
 
@@ -55,20 +56,65 @@ def bare_osmium(path):
                 factory.create_multipolygon(item)
 
 
-def main(job, argument):
-    if job == "lexrank-folder":
-        print(lexrank([path.read_text() for path in sorted(Path(argument).iterdir())]))
-    elif job == "lexrank-tasks":
-        with gzip.open(argument) as lines:
-            for task in map(json.loads, lines):
-                print(lexrank([document["text"] for document in task["documents"]]))
-    elif job == "osmium":
-        bare_osmium(argument)
-    else:
-        import reverse_geocoder
+def lexrank_folder(folder):
+    return lexrank([path.read_text() for path in sorted(Path(folder).iterdir())])
 
-        print(reverse_geocoder.search((43.7301, 7.4227), mode=1))
+
+def lexrank_tasks(path):
+    with gzip.open(path) as lines:
+        return [lexrank([document["text"] for document in task["documents"]]) for task in map(json.loads, lines)]
+
+
+def geocode():
+    import reverse_geocoder
+
+    return reverse_geocoder.search((43.7301, 7.4227), mode=1)
+
+
+def smolvlm(folder, count):
+    """Seconds to load, and for each caption. Without tiling, which is its quickest setting."""
+    started = time.perf_counter()
+    import torch
+    from PIL import Image
+    from transformers import AutoModelForImageTextToText, AutoProcessor
+
+    name = "HuggingFaceTB/SmolVLM-256M-Instruct"
+    processor = AutoProcessor.from_pretrained(name, do_image_splitting=False, size={"longest_edge": 512})
+    model = AutoModelForImageTextToText.from_pretrained(name, dtype=_precision(torch))
+    question = [{"type": "image"}, {"type": "text", "text": "Describe this photo in one short sentence."}]
+    prompt = processor.apply_chat_template([{"role": "user", "content": question}], add_generation_prompt=True)
+    loaded = time.perf_counter()
+    for path in sorted(Path(folder).iterdir())[: int(count)]:
+        picture = Image.open(path)
+        picture.draft("RGB", (512, 512))
+        model.generate(**processor(text=prompt, images=[picture], return_tensors="pt"), max_new_tokens=30)
+    return [loaded - started, (time.perf_counter() - loaded) / int(count)]
+
+
+def bare_encoder(folder):
+    """transformers' image tower over the same files, with nothing else."""
+    import numpy as np
+    import torch
+    from PIL import Image
+    from transformers import SiglipVisionModel
+
+    from geocap.captioner.subjects import ENCODER, ENCODER_REVISION
+
+    tower = SiglipVisionModel.from_pretrained(ENCODER, revision=ENCODER_REVISION, dtype=_precision(torch))
+    paths = sorted(Path(folder).iterdir())
+    for start in range(0, len(paths), 8):
+        pictures = list(map(Image.open, paths[start : start + 8]))
+        for picture in pictures:
+            picture.draft("RGB", (224, 224))
+        pixels = torch.from_numpy(np.stack([picture.resize((224, 224)) for picture in pictures]))
+        with torch.inference_mode():
+            tower(pixel_values=(pixels.permute(0, 3, 1, 2) / 127.5 - 1).to(tower.dtype))
+
+
+def _precision(torch):
+    """The same as geocap uses on this processor."""
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))

@@ -1,77 +1,82 @@
-"""Time each job beside its peer, as whole processes in one run. Needs GEOCAP_DATA and the bench extra.
+"""Time each job beside its peer, in one run. Arguments choose among the parts; the default is all of them.
 
-EXIFTOOL may name an ExifTool of version 12.78 or later; older ones have no -geolocation.
+Needs GEOCAP_DATA and the bench extra. EXIFTOOL may name ExifTool 12.78 or later; older ones have no -geolocation.
 """
 
+import json
 import os
-import random
 import shlex
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from PIL import Image
-from PIL.ExifTags import GPS, IFD
-
-DATA = Path(os.environ["GEOCAP_DATA"])
-GEOCAP = [sys.executable, "-m", "geocap"]
-PEER = [sys.executable, Path(__file__).with_name("peers.py")]
+from timing import DATA, GEOCAP, measure, script
 
 
-def measure(command):
-    """Seconds, and the peak memory in MB of the largest process."""
-    started = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    # 1 means that some rows of a batch had no answer.
-    if os.waitstatus_to_exitcode(status) not in ((0, 1) if "--from" in command else (0,)):
-        sys.exit(f"failed: {command}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+def report(job, seconds, peer_seconds, megabytes=None):
+    memory = f"{megabytes:5.0f} MB" if megabytes else " " * 8
+    peer = f"peer {peer_seconds:8.4f} s   ratio {peer_seconds / seconds:5.2f}" if peer_seconds else ""
+    print(f"{job:52} {seconds:8.4f} s {memory}   {peer}", flush=True)
 
 
-def compare(job, ours, theirs, repeats=1):
-    (own_s, own_mb), (peer_s, _) = (min(measure(command) for _ in range(repeats)) for command in (ours, theirs))
-    print(f"{job:44} {own_s:6.2f} s {own_mb:5.0f} MB   peer {peer_s:6.2f} s   ratio {peer_s / own_s:5.2f}", flush=True)
+def compare(job, ours, theirs, repeats=3):
+    cost = measure([*GEOCAP, *ours], repeats)
+    report(job, cost.seconds, measure(theirs, repeats).seconds, cost.megabytes)
 
 
-def write_photos(folder, count):
-    folder.mkdir()
-    generator, picture = random.Random(0), Image.open(DATA / "photos/camera/DSCN0027.jpg")
-    for number in range(count):
-        exif = Image.Exif()
-        exif[IFD.GPSInfo] = {
-            GPS.GPSLatitude: (generator.uniform(43.727, 43.748), 0, 0),
-            GPS.GPSLatitudeRef: "N",
-            GPS.GPSLongitude: (generator.uniform(7.413, 7.435), 0, 0),
-            GPS.GPSLongitudeRef: "E",
-        }
-        picture.save(folder / f"{number}.jpg", exif=exif)
+def small_photos(scratch):
+    if not (folder := scratch / "small").exists():
+        measure(script("inputs.py", "photos", folder, 2000))
+    return folder
 
 
-def main(scratch):
-    os.environ["GEOCAP_HOME"] = str(scratch / "home")
-    for name in ("monaco", "liechtenstein"):
+def maps(scratch):
+    for name in ("monaco", "helsinki", "rutland", "liechtenstein"):
         extract = DATA / f"maps/{name}.osm.pbf"
-        compare(f"places add, {name}", [*GEOCAP, "places", "add", extract], [*PEER, "osmium", extract], 2)
-    compare("one caption, cold", [*GEOCAP, "caption", "--lat", 43.7301, "--lon", 7.4227], [*PEER, "geocode", ""], 3)
-    folder, tasks = DATA / "landmarks/eiffel-tower", DATA / "summaries/dev.jsonl.gz"
-    compare(
-        "one summary, cold",
-        [*GEOCAP, "summarize", "Eiffel Tower", "--docs", folder],
-        [*PEER, "lexrank-folder", folder],
-        3,
-    )
-    compare("summarize --from, 180 places", [*GEOCAP, "summarize", "--from", tasks], [*PEER, "lexrank-tasks", tasks])
-    write_photos(photos := scratch / "photos", 2000)
+        compare(f"places add, {name}", ["places", "add", extract], script("peers.py", "bare_osmium", extract))
+
+
+def positions(scratch):
+    compare("one caption, cold", ["caption", "--lat", 43.7301, "--lon", 7.4227], script("peers.py", "geocode"), 5)
+    photos = small_photos(scratch)
     exiftool = [*shlex.split(os.environ.get("EXIFTOOL", "exiftool")), "-api", "geolocation", "-GeolocationCity", photos]
-    compare("caption --place-only, 2,000 JPEGs", [*GEOCAP, "caption", photos, "--place-only"], exiftool)
-    for command in (["types", "build"], ["corpora", "add"]):
-        job = [*GEOCAP, *command, DATA / "wikipedia/places-0.jsonl.gz", "--workers"]
-        compare(f"{' '.join(command)}, two cores against one", [*job, 2], [*job, 1])
+    compare("caption --place-only, 2,000 JPEGs", ["caption", photos, "--place-only"], exiftool)
+
+
+def pictures(scratch):
+    measure(script("inputs.py", "photos", photos := scratch / "large", 100, "large"))
+    first, again = (measure([*GEOCAP, "caption", photos]) for _ in range(2))
+    loading, each = json.loads(measure(script("peers.py", "smolvlm", photos, 20)).output)
+    report("caption, 100 12-megapixel JPEGs, against SmolVLM", first.seconds, loading + 100 * each, first.megabytes)
+    report("  against the bare encoder", first.seconds, measure(script("peers.py", "bare_encoder", photos)).seconds)
+    report("  again, against the first run", again.seconds, first.seconds, again.megabytes)
+
+
+def summaries(scratch):
+    folder, tasks = DATA / "landmarks/eiffel-tower", DATA / "summaries/dev.jsonl.gz"
+    one = ["summarize", "Eiffel Tower", "--docs", folder]
+    compare("one summary, cold", one, script("peers.py", "lexrank_folder", folder), 5)
+    compare(
+        "summarize --from, 180 places", ["summarize", "--from", tasks], script("peers.py", "lexrank_tasks", tasks), 2
+    )
+
+
+def dumps(scratch):
+    measure(script("inputs.py", "dump", dump := scratch / "dump.jsonl.gz", 70_000))
+    for command in (["types", "build", dump, "--out", scratch / "types.npz"], ["corpora", "add", dump]):
+        two, one = [*command, "--workers", 2], ["taskset", "-c", 0, *GEOCAP, *command]
+        compare(f"{' '.join(command[:2])}, 70,000 articles, against one core", two, one, 1)
+
+
+def api(scratch):
+    output = measure(script("api.py", small_photos(scratch))).output
+    for job, ours, theirs in json.loads(output.splitlines()[-1]):
+        report(f"API: {job}", ours, theirs)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+    for part in sys.argv[1:] or ("maps", "positions", "pictures", "summaries", "dumps", "api"):
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["GEOCAP_HOME"] = str(Path(folder, "home"))
+            measure([*GEOCAP, "places", "add", DATA / "maps/monaco.osm.pbf"])
+            globals()[part](Path(folder))
