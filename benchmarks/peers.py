@@ -44,16 +44,17 @@ def bare_osmium(path):
     import contextlib
 
     import osmium
+    import shapely
 
     named, factory = osmium.filter.KeyFilter("name"), osmium.geom.WKBFactory()
     for item in osmium.FileProcessor(path).with_locations().with_areas(named).with_filter(named):
         with contextlib.suppress(RuntimeError, osmium.InvalidLocationError):
             if item.is_node():
-                factory.create_point(item)
+                shapely.Point(item.lon, item.lat)
             elif item.is_way():
-                factory.create_linestring(item)
+                shapely.from_wkb(factory.create_linestring(item))
             elif item.is_area():
-                factory.create_multipolygon(item)
+                shapely.from_wkb(factory.create_multipolygon(item))
 
 
 def lexrank_folder(folder):

@@ -20,8 +20,9 @@ def report(job, seconds, peer_seconds, megabytes=None):
 
 
 def compare(job, ours, theirs, repeats=3):
-    cost = measure([*GEOCAP, *ours], repeats)
-    report(job, cost.seconds, measure(theirs, repeats).seconds, cost.megabytes)
+    """The quickest of each, run in turns so that both meet the same load on the machine."""
+    cost, peer = map(min, zip(*((measure([*GEOCAP, *ours]), measure(theirs)) for _ in range(repeats)), strict=True))
+    report(job, cost.seconds, peer.seconds, cost.megabytes)
 
 
 def small_photos(scratch):

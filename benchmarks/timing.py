@@ -22,13 +22,8 @@ def script(name, *arguments):
     return [sys.executable, Path(__file__).with_name(name), *arguments]
 
 
-def measure(command, repeats=1):
-    """The quickest of several runs."""
-    return min(_run(list(map(str, command))) for _ in range(repeats))
-
-
-def _run(command):
-    started = time.perf_counter()
+def measure(arguments):
+    command, started = list(map(str, arguments)), time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

@@ -86,7 +86,11 @@ class Candidates:
         if number not in self._relations:
             seen = self.sightings[number]
             nameable = self.tiers[number] is not Tier.SPOT or is_nameable(self.view, seen)
-            self._relations[number] = self.view.true_relations(seen) - {"shows"} if nameable else set()
+            relations = self.view.true_relations(seen) - {"shows"} if nameable else set()
+            # Inside the country of Monaco, "east of Monaco" would be read as outside it.
+            if (country := self.view.locality.country) and seen.place.keys & country.keys:
+                relations &= {"in"}
+            self._relations[number] = relations
         return self._relations[number]
 
     def measures(self) -> NDArray[np.float32]:

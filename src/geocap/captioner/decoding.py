@@ -19,6 +19,8 @@ WORDS = (START, END, *RELATIONS)
 MAX_NAMES = 3
 
 _BEAM = 3
+# A name this far below the best, in log probability, is not followed up.
+_HOPELESS = 2.0
 _NEAR_LINE_M = 200
 # On a map of points, the first step's probabilities are how often people name each place. Chosen on dev.
 _MENTION_WEIGHT = 150
@@ -55,6 +57,7 @@ def choose_claims(
     beam = [_Hypothesis(photo, 0.0, ()) for photo in range(len(batch))]
     state = _advance(network, scene, state, False, [_WORD_NUMBERS[START]] * len(batch))
     rewards = _rewards(batch, network.name_log_probabilities(scene, state.hidden))
+    margins = (_HOPELESS + rewards.max(1)).tolist()
     best: dict[int, _Hypothesis] = {}
     while beam:
         photos = np.array([hypothesis.photo for hypothesis in beam])
@@ -67,7 +70,11 @@ def choose_claims(
             zip(beam, np.argsort(-names).tolist(), names.tolist(), strict=True)
         ):
             photo, candidates = hypothesis.photo, batch[hypothesis.photo]
-            following = list(_next_places(candidates, hypothesis.steps, order, constrained))
+            following: list[int] = []
+            for number in _next_places(candidates, hypothesis.steps, order, constrained):
+                if following and scores[number] < scores[following[0]] - margins[photo]:
+                    break
+                following.append(number)
             for number in following:
                 options[photo].append((hypothesis.score + scores[number], row, number))
             if not following or _may_end(candidates, hypothesis.steps):

@@ -19,6 +19,7 @@ CONTEXT_SIZE = 300
 MEASURES = ("log distance", "log size", "log population", "salience")
 
 _FORMAT_VERSION = 1
+_BOX_WILL_DO = 0.1
 
 LINEAGE = np.array([[name in kind.lineage for name in TYPES] for kind in TYPES.values()], float)
 """Row: a type. Columns: it and its ancestors, so that a type never seen in training scores as its parent."""
@@ -81,11 +82,13 @@ class Ranker:
         return np.asarray(self._measure_weights @ values + self._offsets[types] + self._slopes[types] * values[0])
 
     def context(self, surroundings: Surroundings, size: int = CONTEXT_SIZE) -> Context:
-        """Shortlists by the distance to bounding boxes, then ranks the shortlist by exact distance."""
+        """Shortlists by the distance to bounding boxes, then measures where the shape matters."""
         indices = candidates(surroundings)
         if len(indices) > size:
             indices = indices[np.argpartition(-self.scores(surroundings, indices), size)[:size]]
-        surroundings.measure(indices)
+        # The box of a small or far object gives its distance closely enough for ranking.
+        spans = surroundings.neighbourhood.radius_m[indices] / (surroundings.distance_m[indices] + 100)
+        surroundings.measure(indices[spans > _BOX_WILL_DO])
         indices = indices[surroundings.distance_m[indices] <= CONTEXT_RADIUS_M]
         scores = self.scores(surroundings, indices)
         order = np.argsort(-scores, kind="stable")

@@ -73,7 +73,9 @@ class ImageEncoder:
 
 
 def _attend(queries: torch.Tensor, keys: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
-    queries, keys, values = (part.unflatten(-1, (_HEADS, -1)).transpose(1, 2) for part in (queries, keys, values))
+    queries, keys, values = (
+        torch.unflatten(part, -1, (_HEADS, -1)).transpose(1, 2) for part in (queries, keys, values)
+    )
     return functional.scaled_dot_product_attention(queries, keys, values).transpose(1, 2).flatten(2)
 
 

@@ -1,6 +1,8 @@
 """The command line: options and output only. Commands import what they need when they run."""
 
+import gc
 import logging
+import os
 import sys
 from typing import Any
 
@@ -34,6 +36,8 @@ class _Commands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             ctx.exit(130)
+        except MemoryError:
+            log.error("there is not enough memory for this job; split the input, or try --workers 1")
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -57,4 +61,8 @@ def main() -> None:
     # Names stay intact when output goes to a file, whatever the system's locale.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # NumPy's products here are too small to gain from threads, which take time to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Jobs make many objects and few cycles.
+    gc.set_threshold(50_000)
     geocap(prog_name="geocap")

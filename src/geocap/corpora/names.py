@@ -30,10 +30,12 @@ class WrittenName:
         forms = (_significant(name_words(split_qualifier(form)[0])) for form in (name, *aliases))
         self._forms = sorted({tuple(form) for form in forms if form}, key=lambda form: (-len(form), form))
         self.words = frozenset(word for form in self._forms for word in form)
+        self._initials = {word[0] for word in self.words} | {"&"}
         self._matching = cache(self._name_words_like)
+        self.mentions = cache(lambda text: tuple(self._find(text)))
+        """Where the whole name stands in a text."""
 
-    def mentions(self, text: str) -> Iterator[tuple[int, int]]:
-        """Where the whole name stands in `text`."""
+    def _find(self, text: str) -> Iterator[tuple[int, int]]:
         if not any(map(self._matching, WORD.findall(text))):
             return
         tokens = [
@@ -65,6 +67,8 @@ class WrittenName:
 
     def _name_words_like(self, token: str) -> tuple[frozenset[str], ...]:
         """For each word of the token, the name's words that it may be."""
+        if token.isascii() and token[0].lower() not in self._initials:
+            return ()
         likes = tuple(frozenset(own for own in self.words if self._is_like(word, own)) for word in name_words(token))
         return likes if any(likes) else ()
 

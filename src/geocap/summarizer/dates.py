@@ -1,6 +1,7 @@
 """Roughly when the events of a sentence took place."""
 
 import re
+from functools import lru_cache
 
 _YEAR = re.compile(
     r"\b(?:(?P<before>\d[\d,]{0,6}) BCE?\b|(?P<century>\d\d?)(?:st|nd|rd|th)[ -]centur\w+(?P<bc> BC)?|"
@@ -16,6 +17,7 @@ _ERAS = {
 _ERA = re.compile("|".join(_ERAS))
 
 
+@lru_cache(maxsize=256)
 def year_of(text: str) -> int | None:
     """The first year or century that the text gives, negative before Christ; failing that, its era."""
     if not (dated := _YEAR.search(text)):

@@ -1,6 +1,7 @@
 """Just enough English grammar to tell a sentence from a fragment, without a tagger."""
 
 import re
+from functools import lru_cache
 
 _AUXILIARIES = "is was are were has have had can could will would may might must does did"
 _IRREGULAR_PAST = (
@@ -63,12 +64,14 @@ _PARTICIPLE = re.compile(
 )
 
 
+@lru_cache(maxsize=256)
 def first_verb(text: str) -> int:
     """Where the first finite verb starts, or the length of the text."""
     verb = _ANY_VERB.search(text)
     return verb.start() if verb else len(text)
 
 
+@lru_cache(maxsize=256)
 def is_past_tense(text: str) -> bool:
     """Whether the sentence's first auxiliary or, with none, its first verb is in the past."""
     verb = _AUXILIARY.search(text) or _ANY_VERB.search(text)

@@ -3,6 +3,7 @@
 import enum
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from geocap.summarizer.dates import year_of
@@ -78,16 +79,17 @@ def _fits(block: list[Choice], before: list[Choice], after: list[list[Choice]]) 
 
 def _position(block: list[Choice]) -> tuple[_Facet, int, int, int]:
     statement, text = block[0]
-    facet, year = _facet(statement, text), year_of(text)
+    facet, year = _facet(text, statement.is_about_place), year_of(text)
     when = (year or statement.era or _UNDATED) if facet is _Facet.HISTORY else 0
     return facet, when, statement.passage.rank, statement.sentence.number
 
 
-def _facet(statement: Statement, text: str) -> _Facet:
+@lru_cache(maxsize=256)
+def _facet(text: str, is_about_place: bool) -> _Facet:
     is_dated = year_of(text) and not re.search(r"\b(?:is|are)\b", text)
     is_past = is_past_tense(text) or is_dated or (_BEGINNINGS.search(text) and not _SETTING.search(text))
     is_census = re.search("population|people|inhabitants", text) and (year_of(text) or 2000) >= 2000
-    if _SETTING.search(text) and (is_census or (not is_past and (statement.is_about_place or "population" in text))):
+    if _SETTING.search(text) and (is_census or (not is_past and (is_about_place or "population" in text))):
         return _Facet.SETTING
     if _VISITING.search(text) and not is_past_tense(text):
         return _Facet.VISITING

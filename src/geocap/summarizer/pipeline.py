@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from geocap.corpora.documents import Document, read_documents
+from geocap.corpora.documents import Document, check_total, read_documents
 from geocap.object_types.models import SHIPPED_MODELS, load_models
 from geocap.summarizer.content import SHIPPED_CONTENT_MODEL, ContentModel
 from geocap.summarizer.keywords import keywords
@@ -120,6 +120,7 @@ class Summarizer:
         return Sourcing(self._home, self._lang, self._offline)
 
     def _from_documents(self, task: Task, nearby: tuple[str, ...]) -> Summary:
+        check_total(task.documents or ())
         material = Material(task, self._types, self._lang, nearby)
         pieces = run_method(self._method, material, self._content, self._words)
         texts = [text for text, _ in pieces]

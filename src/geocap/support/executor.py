@@ -5,11 +5,13 @@ import logging
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from geocap.support.errors import GeocapError, InputError, ServiceError, first_line
@@ -82,7 +84,10 @@ class Workers:
 
         # Each worker has one core. Libraries read this as they load, so it must be there when the process starts.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        executor = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _ignore_interrupts)
+        # Forking spares each worker its imports, but is safe only in a process that has a single thread.
+        is_alone = sys.platform == "linux" and len(list(Path("/proc/self/task").iterdir())) == 1
+        context = multiprocessing.get_context("fork" if is_alone else "spawn")
+        executor = ProcessPoolExecutor(self.count, context, _ignore_interrupts)
         self._open.callback(executor.shutdown, cancel_futures=True)
         return executor
 

@@ -16,6 +16,8 @@ _SPELLINGS = {"saint": "st", "sankt": "st", "sainte": "ste", "mount": "mt"}
 
 def one_line(text: str) -> str:
     """`text` with single spaces and nothing that a terminal would act on."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
     return " ".join(_UNPRINTABLE.sub("", text).split())

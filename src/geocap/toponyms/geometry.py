@@ -34,6 +34,8 @@ def metres_per_unit(lat: float) -> float:
 
 
 def project_shape(shape: shapely.Geometry) -> shapely.Geometry:
+    """One shape, or a sequence of them."""
+
     def convert(points: Floats) -> Floats:
         radians = np.radians(points)
         limit = math.radians(_MAX_LATITUDE)

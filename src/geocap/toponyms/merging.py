@@ -107,8 +107,8 @@ def _merge(cluster: list[Place]) -> Place:
         for place in reversed(drawn)
         for source_id, shape in place.parts or ((place.source_id, place.shape),)
     }
-    merged = replace(merged, parts=tuple(parts.items()))
-    return replace(merged, **measurements(merged.shape))
+    (measured,) = measurements([shapely.geometrycollections(list(parts.values()))])
+    return replace(merged, parts=tuple(parts.items()), **measured)
 
 
 def _with_details(best: Place, cluster: Sequence[Place]) -> Place:

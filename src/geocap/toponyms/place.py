@@ -1,7 +1,7 @@
 """The one description of a place that captions and summaries share."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -137,19 +137,27 @@ def shaped_place(shape: shapely.Geometry, source_id: str, **details: Any) -> Pla
     """A place from a shape in longitude and latitude."""
     if shape.geom_type == "Point":
         return Place(lat=shape.y, lon=shape.x, source_id=source_id, **details)
-    parts = ((source_id, project_shape(shape)),)
-    return Place(source_id=source_id, parts=parts, **details | measurements(parts[0][1]))
+    return drawn_places([shape], [details | {"source_id": source_id}])[0]
 
 
-def measurements(shape: shapely.Geometry) -> dict[str, Any]:
+def drawn_places(shapes: Sequence[shapely.Geometry], details: Sequence[Mapping[str, Any]]) -> list[Place]:
+    """Places from lines and outlines in longitude and latitude. Many at once is several times quicker."""
+    projected = project_shape(shapes)
+    return [
+        Place(parts=((own["source_id"], shape),), **own, **measured)
+        for shape, own, measured in zip(projected, details, measurements(projected), strict=True)
+    ]
+
+
+def measurements(shapes: Sequence[shapely.Geometry]) -> Iterator[dict[str, Any]]:
     """The fields of a `Place` that follow from its Mercator shape."""
-    (centre,) = shapely.get_coordinates(shapely.point_on_surface(shape)).tolist()
-    lat, lon = unproject(*centre)
-    scale = metres_per_unit(lat)
-    west, south, east, north = shape.bounds
-    return {
-        "lat": round(lat, 7),
-        "lon": round(lon, 7),
-        "area_m2": shape.area * scale**2,
-        "radius_m": math.hypot(east - west, north - south) / 2 * scale,
-    }
+    columns = shapely.get_coordinates(shapely.point_on_surface(shapes)), shapely.bounds(shapes), shapely.area(shapes)
+    for centre, (west, south, east, north), area in zip(*(column.tolist() for column in columns), strict=True):
+        lat, lon = unproject(*centre)
+        scale = metres_per_unit(lat)
+        yield {
+            "lat": round(lat, 7),
+            "lon": round(lon, 7),
+            "area_m2": area * scale**2,
+            "radius_m": math.hypot(east - west, north - south) / 2 * scale,
+        }

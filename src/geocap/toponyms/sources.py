@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import operator
 import random
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +11,7 @@ from typing import Any
 
 import shapely
 
+from geocap.support.executor import shards
 from geocap.support.stores import Store, StoreFolder
 from geocap.support.text import name_key
 from geocap.toponyms.geometry import Box
@@ -22,6 +24,7 @@ MAX_OWN_PLACES = 5_000
 _SCALARS = (
     "name type lat lon source_id area_m2 radius_m population wikipedia wikidata admin_level country_code"
 ).split()
+_scalars_of = operator.attrgetter(*_SCALARS)
 _PLACE_COLUMNS = ", ".join([*_SCALARS, "names", "aliases", "part_ids", "shapes"])
 _COLUMNS = f"{_PLACE_COLUMNS}, key, words, prominent, west, south, east, north"
 _INSERT = f"INSERT INTO places({_COLUMNS}) VALUES ({', '.join('?' * (_COLUMNS.count(',') + 1))})"
@@ -90,11 +93,11 @@ class Source:
 def write_source(
     folder: StoreFolder, places: Iterable[Place], *, name: str, format: str, credit: str, origin: str
 ) -> SourceInfo:
-    """Store `places` under `name`. Memory holds one group of namesakes at a time."""
+    """Store `places` under `name`. Memory holds only a few groups of namesakes at a time."""
     about: dict[str, Any] = {"name": name, "format": format, "credit": credit, "origin": origin}
     with folder.writing(name, about) as database:
         database.execute(f"CREATE TABLE places(id INTEGER PRIMARY KEY, {_COLUMNS})")
-        database.executemany(_INSERT, map(_row, places))
+        database.executemany(_INSERT, _rows(places))
         _merge_stored_namesakes(database)
         database.executescript(_INDEXES)
         (count,) = database.execute("SELECT count(*) FROM places").fetchone()
@@ -108,11 +111,12 @@ def _merge_stored_namesakes(database: sqlite3.Connection) -> None:
                 WHERE key IN (SELECT key FROM places GROUP BY key HAVING count(*) > 1) ORDER BY key, id"""
     )
     rows = database.execute("SELECT * FROM repeated ORDER BY rowid")
-    for _, group in itertools.groupby(rows, key=lambda row: row[0]):
-        ids = {_place(row[2:]): row[1] for row in group}
-        merged = merge_namesakes(list(ids))
+    groups = ({_place(row[2:]): row[1] for row in group} for _, group in itertools.groupby(rows, lambda row: row[0]))
+    for batch in shards(groups, 50):
+        ids = {place: i for group in batch for place, i in group.items()}
+        merged = [place for group in batch for place in merge_namesakes(list(group))]
         database.executemany("DELETE FROM places WHERE id=?", ([ids[place]] for place in ids.keys() - merged))
-        database.executemany(_INSERT, (_row(place) for place in merged if place not in ids))
+        database.executemany(_INSERT, _rows(place for place in merged if place not in ids))
 
 
 def _coverage(database: sqlite3.Connection) -> Box:
@@ -122,18 +126,24 @@ def _coverage(database: sqlite3.Connection) -> Box:
     return west, south, east, north
 
 
-def _row(place: Place) -> tuple[object, ...]:
+def _rows(places: Iterable[Place]) -> Iterator[tuple[object, ...]]:
+    for batch in shards(places, 500):
+        shapes = [place.shape if place.parts else None for place in batch]
+        yield from map(_row, batch, shapely.to_wkb(shapes), shapely.bounds(shapes).tolist())
+
+
+def _row(place: Place, wkb: bytes | None, box: Box) -> tuple[object, ...]:
     keys = [name_key(name) for name in place.all_names]
     return (
-        *(getattr(place, column) for column in _SCALARS),
+        *_scalars_of(place),
         json.dumps(place.names, ensure_ascii=False) if place.names else None,
         "\n".join(place.aliases),
         "\n".join(source_id for source_id, _ in place.parts),
-        place.shape.wkb if place.parts else None,
+        wkb,
         keys[0] or place.name,
         "|".join(dict.fromkeys(keys)),
         place.is_prominent,
-        *place.box,
+        *(box if wkb else place.box),
     )
 
 

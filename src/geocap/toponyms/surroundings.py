@@ -85,7 +85,7 @@ class Surroundings:
     def __init__(self, position: Position, neighbourhood: Neighbourhood) -> None:
         self.position = position
         self.neighbourhood = cell = neighbourhood
-        x, self._y = project(position.lat, position.lon)
+        x, self._y = self._camera = project(position.lat, position.lon)
         self._scale = metres_per_unit(position.lat)
         # The camera, moved to each place's side of the antimeridian.
         self._x = x + WORLD_WIDTH * np.round(((cell.west + cell.east) / 2 - x) / WORLD_WIDTH)
@@ -139,5 +139,5 @@ class Surroundings:
         return place.parts[int(shapely.distance([shape for _, shape in place.parts], camera).argmin())][0]
 
     def camera_beside(self, place: Place) -> tuple[float, float]:
-        x, y = project(self.position.lat, self.position.lon)
+        x, y = self._camera
         return x + WORLD_WIDTH * round((place.centre[0] - x) / WORLD_WIDTH), y

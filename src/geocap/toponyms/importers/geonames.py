@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from geocap.support.errors import InputError, first_line
-from geocap.support.files import open_bytes
+from geocap.support.files import check_expansion, open_bytes
 from geocap.support.text import one_line
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import parse_position
@@ -31,9 +31,10 @@ def read(path: Path) -> Iterator[Place]:
             archive = zipfile.ZipFile(stream)
             for name in archive.namelist():
                 if name.lower().endswith(".txt") and name.lower() != "readme.txt" and "__MACOSX" not in name:
+                    check_expansion(path, archive.getinfo(name).compress_size, archive.getinfo(name).file_size)
                     member = archive.open(name)
                     yield from _places(path, iter(lambda: member.readline(_MAX_LINE_BYTES), b""))  # noqa: B023
-        except (zipfile.BadZipFile, zlib.error) as error:
+        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             raise InputError(f"{path} is cut short or damaged ({first_line(error)}); download it again") from None
 
 

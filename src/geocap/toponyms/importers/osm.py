@@ -10,14 +10,22 @@ import osmium
 import shapely
 
 from geocap.support.errors import InputError, first_line
+from geocap.support.executor import shards
+from geocap.support.files import FREE_EXPANSION_BYTES, open_bytes
 from geocap.toponyms.importers.tags import details_from_tags, encloses_area
-from geocap.toponyms.place import Place, shaped_place
+from geocap.toponyms.place import Place, drawn_places
 
 # Above this file size, node positions go to disk so that memory stays flat.
 _LOCATIONS_IN_MEMORY_BYTES = 100 * 2**20
+_BATCH = 500
 
 
 def read(path: Path) -> Iterator[Place]:
+    # osmium unpacks without a limit, so the start is first tried against ours.
+    if path.suffix.lower() in (".gz", ".bz2"):
+        with open_bytes(path) as stream:
+            stream.read(FREE_EXPANSION_BYTES + 2**20)
+            stream.read(2**20)
     try:
         with tempfile.TemporaryDirectory() as scratch:
             small = path.stat().st_size < _LOCATIONS_IN_MEMORY_BYTES
@@ -38,30 +46,44 @@ def _places(path: Path, location_storage: str) -> Iterator[Place]:
         .with_filter(osmium.filter.EntityFilter(osmium.osm.NODE | osmium.osm.WAY | osmium.osm.AREA))
         .with_filter(osmium.filter.KeyFilter("name"))
     )
+    for batch in shards(_named(objects), _BATCH):
+        shapes = shapely.from_wkb([wkb for wkb, _ in batch if wkb])
+        drawn = iter(drawn_places(shapes, [details for wkb, details in batch if wkb]))
+        yield from (next(drawn) if wkb else Place(**details) for wkb, details in batch)
+
+
+def _named(objects: Iterable[Any]) -> Iterator[tuple[bytes | None, dict[str, Any]]]:
+    """Each object's line or outline, if it has one, and its other fields."""
     factory = osmium.geom.WKBFactory()
     for item in objects:
-        tags = dict(iter(item.tags))
+        tags = _tags(item)
         details = details_from_tags(tags)
         if not details["name"]:
             continue
         if item.is_node():
             if item.location.valid():
-                yield Place(lat=item.lat, lon=item.lon, source_id=f"node/{item.id}", **details)
+                yield None, details | {"lat": item.lat, "lon": item.lon, "source_id": f"node/{item.id}"}
         elif item.is_way():
             is_outline = len(item.nodes) > 3 and item.is_closed() and encloses_area(tags)
             is_border_segment = details["admin_level"] and not tags.keys() & {"highway", "waterway"}
             if not is_outline and not is_border_segment and (line := _line(item, factory)):
-                yield shaped_place(line, f"way/{item.id}", **details)
+                yield line, details | {"source_id": f"way/{item.id}"}
         elif item.num_rings()[0] and (not item.from_way() or encloses_area(tags)):
             source_id = f"{'way' if item.from_way() else 'relation'}/{item.orig_id()}"
-            yield shaped_place(shapely.from_wkb(factory.create_multipolygon(item)), source_id, **details)
+            yield bytes.fromhex(factory.create_multipolygon(item)), details | {"source_id": source_id}
 
 
-def _line(way: Any, factory: Any) -> shapely.Geometry | None:
+def _tags(item: Any) -> dict[str, str]:
+    # Stopping at the count spares osmium's end-of-list exception, which costs more than all the tags.
+    return dict(itertools.islice(item.tags, len(item.tags)))
+
+
+def _line(way: Any, factory: Any) -> bytes | None:
     try:
-        return shapely.from_wkb(factory.create_linestring(way))
+        return bytes.fromhex(factory.create_linestring(way))
     except (osmium.InvalidLocationError, RuntimeError):
-        return line_with_gaps((node.lon, node.lat) if node.location.valid() else None for node in way.nodes)
+        line = line_with_gaps((node.lon, node.lat) if node.location.valid() else None for node in way.nodes)
+        return line.wkb if line else None
 
 
 def line_with_gaps(points: Iterable[tuple[float, float] | None]) -> shapely.Geometry | None:
