@@ -38,3 +38,11 @@ def test_a_broken_table_names_the_cause(tmp_path, content, cause):
 def test_unquoted_decimal_commas_are_not_misread(tmp_path, rows):
     (tmp_path / "t.csv").write_text("lat,lon\n41,5,2,25\n")
     assert "line 2: more cells than the header" in rows("caption", "--from", tmp_path / "t.csv", status=1)[0]["error"]
+
+
+def test_short_utf8_is_never_taken_for_windows_1252(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "id,lat,lon,heading\nCafé one,43.7301,7.4227,90\nc,55.4221,−2.7866,180.5\n", "utf-8"
+    )
+    first, second = read_table(tmp_path / "t.csv", ("lat", "lon"))
+    assert (first.cells["id"], second.cells["lon"]) == ("Café one", "−2.7866")

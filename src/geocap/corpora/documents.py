@@ -11,8 +11,9 @@ from geocap.support.errors import InputError
 from geocap.support.files import PathLike, content_suffix, files_under, read_text
 from geocap.support.progress import log
 
-MAX_DOCUMENT_BYTES = 10 * 2**20
+MAX_DOCUMENT_BYTES = 5 * 2**20
 MAX_DOCUMENTS = 2_000
+MAX_TOTAL_CHARACTERS = 10_000_000
 
 _HTML = {".html", ".htm", ".xhtml"}
 _MARKDOWN = {".md", ".markdown"}
@@ -72,11 +73,17 @@ def read_documents(paths: Iterable[PathLike]) -> list[Document]:
             documents.append(read_document(file))
         except InputError as error:
             failures.append(error)
+        check_total(documents)
     for failure in failures[0 if documents else 1 :]:
         log.warning(failure)
     if failures and not documents:
         raise failures[0]
     return documents
+
+
+def check_total(documents: Iterable[Document]) -> None:
+    if sum(len(document.text) for document in documents) > MAX_TOTAL_CHARACTERS:
+        raise InputError(f"the documents hold over {MAX_TOTAL_CHARACTERS:,} characters; give those about the place")
 
 
 def _files(path: Path) -> list[Path]:

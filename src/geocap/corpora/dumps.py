@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-from xml.etree.ElementTree import Element, ParseError
 
 from geocap.corpora.wikitext import plain_text
 from geocap.support.errors import InputError, first_line
-from geocap.support.files import content_suffix, open_bytes, read_json_lines
+from geocap.support.files import content_suffix, open_bytes, stream_json_lines
 from geocap.support.progress import log
 
 _DISAMBIGUATION = re.compile(r"\{\{\s*(disambig|disamb|dab|geodis|hndis|set index)[a-z ]*[|}]", re.IGNORECASE)
@@ -67,27 +66,20 @@ def page_url(site: str, title: str) -> str:
 
 
 def _from_xml(path: Path) -> Iterator[Article]:
-    from defusedxml.ElementTree import iterparse
+    from geocap.support.records import xml_records
 
-    site = root = None
-    with open_bytes(path) as stream:
-        try:
-            for event, element in iterparse(stream, events=("start", "end")):
-                root = element if root is None else root
-                tag = element.tag.rpartition("}")[2] if event == "end" else None
-                if tag == "base":
-                    site = (element.text or "").partition("/wiki/")[0]
-                elif tag == "page":
-                    if element.findtext("{*}ns", "0") == "0":
-                        yield _xml_article(element, site)
-                    root.clear()
-        except (ParseError, ValueError) as error:
-            raise InputError(
-                f"{path} is cut short or not MediaWiki XML ({first_line(error)}); fetch it again"
-            ) from None
+    site = None
+    try:
+        for name, element in xml_records(path, ("base", "page")):
+            if name == "base":
+                site = (element.text or "").partition("/wiki/")[0]
+            elif element.findtext("{*}ns", "0") == "0":
+                yield _xml_article(element, site)
+    except ValueError as error:
+        raise InputError(f"{path} is cut short or not MediaWiki XML ({first_line(error)}); fetch it again") from None
 
 
-def _xml_article(page: Element, site: str | None) -> Article:
+def _xml_article(page: Any, site: str | None) -> Article:
     title, redirect = page.findtext("{*}title", ""), page.find("{*}redirect")
     if redirect is not None:
         return Article(title, "", redirect=redirect.get("title", ""))
@@ -98,7 +90,7 @@ def _xml_article(page: Element, site: str | None) -> Article:
 
 def _from_json_lines(path: Path) -> Iterator[Article]:
     bad_lines = 0
-    for _, row in read_json_lines(path):
+    for _, row in stream_json_lines(path):
         if isinstance(row, InputError):
             bad_lines += 1
             if bad_lines > _MAX_BAD_LINES:

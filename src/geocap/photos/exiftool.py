@@ -1,6 +1,6 @@
 """One ExifTool process, for RAW files and for embedding."""
 
-import atexit
+import multiprocessing.util
 import os
 import shutil
 import subprocess
@@ -24,7 +24,8 @@ class ExifTool:
         command = [program, "-config", str(_CONFIG), "-stay_open", "True", "-@", "-"]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors)
         self._turn = threading.Lock()
-        atexit.register(self._stop)
+        # Unlike atexit, this also runs when a worker process ends.
+        multiprocessing.util.Finalize(None, self._stop, exitpriority=0)
 
     def run(self, options: Sequence[str], file: Path) -> bytes:
         """Its output. Arguments go one to a line, and the path is absolute so that it cannot pass for an option."""
@@ -62,3 +63,7 @@ class ExifTool:
 @cache
 def exiftool() -> ExifTool:
     return ExifTool()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=exiftool.cache_clear)

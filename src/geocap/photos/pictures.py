@@ -77,6 +77,8 @@ def open_photo(path: Path) -> Iterator[ImageFile]:
         raise InputError("not an image; give a JPEG, HEIC, PNG, TIFF, WebP or RAW file") from None
     except Image.DecompressionBombError:
         raise InputError(f"the image has over {MAX_PIXELS // 10**6} megapixels; export a smaller copy") from None
+    except MemoryError:
+        raise InputError("there is not enough memory to read the image; export a smaller copy") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"cannot read the image ({first_line(error)}); copy it again from its source") from None
 
@@ -86,10 +88,18 @@ def read_picture(path: Path, size: int) -> Image.Image:
     with open_photo(path) as image:
         # A JPEG decodes several times faster at a fraction of its size.
         image.draft("RGB", (3 * size // 2, 3 * size // 2))
-        upright = ImageOps.exif_transpose(image)
+        upright = ImageOps.exif_transpose(_reduced(image, size))
         if is_raw(path) and Base.Orientation not in image.getexif():
             turn = _TURNS.get(exiftool().run(["-b", "-n", "-Orientation"], path).strip())
             upright = upright if turn is None else upright.transpose(turn)
-        if upright.mode.startswith("I;16"):
-            upright = upright.convert("I").point(lambda value: value / 256)
-        return upright.convert("RGB").reduce(max(1, min(upright.size) // (2 * size)))
+        return upright
+
+
+def _reduced(image: Image.Image, size: int) -> Image.Image:
+    """Shrinks first where the mode allows, so that a large picture is in memory only once."""
+    image.load()
+    if image.mode.startswith("I;16"):
+        image = image.convert("I").point(lambda value: value / 256)
+    elif image.mode not in ("RGB", "L"):
+        image = image.convert("RGB")
+    return image.reduce(max(1, min(image.size) // (2 * size))).convert("RGB")

@@ -4,23 +4,21 @@ import bisect
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import NamedTuple
-from xml.etree.ElementTree import ParseError
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import tzfpy
-from defusedxml.ElementTree import iterparse
 
 from geocap.photos.gps import NoPositionError
 from geocap.support.errors import InputError, first_line
-from geocap.support.files import PathLike, open_bytes
+from geocap.support.files import PathLike
+from geocap.support.records import xml_records
 from geocap.toponyms.position import Position, parse_position
 
 MAX_GAP_S = 600
 
 # A photo this close to a track's end still belongs to it.
 _END_SLACK_S = 60
-_MAX_DEPTH = 50
 
 
 class _Point(NamedTuple):
@@ -78,23 +76,21 @@ def _zone(name: str) -> tzinfo:
 
 
 def _read(path: Path) -> Iterator[_Point]:
-    depth = count = 0
-    with open_bytes(path) as stream:
-        try:
-            for event, element in iterparse(stream, events=("start", "end")):
-                depth += 1 if event == "start" else -1
-                if depth > _MAX_DEPTH:
-                    raise ValueError(f"it is nested more than {_MAX_DEPTH} deep")
-                if event == "end" and element.tag.rpartition("}")[2] == "trkpt":
-                    if stamp := element.findtext("{*}time", "").strip():
-                        moment, spot = (
-                            datetime.fromisoformat(stamp),
-                            parse_position(element.get("lat"), element.get("lon")),
-                        )
-                        count += 1
-                        yield _Point(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), spot.lat, spot.lon)
-                    element.clear()
-        except (ParseError, ValueError, LookupError, InputError) as error:
-            raise InputError(f"{path} is not a usable GPX track ({first_line(error)}); export it again") from None
+    count = 0
+    try:
+        for name, element in xml_records(path, ("trkpt", "rtept", "wpt")):
+            if name == "trkpt" and (stamp := element.findtext("{*}time", "").strip()):
+                count += 1
+                yield _point(element, stamp)
+    except ValueError as error:
+        raise InputError(f"{path} is not a usable GPX track ({first_line(error)}); export it again") from None
     if not count:
         raise InputError(f"{path} has no track points with times; export the recorded track, not a route")
+
+
+def _point(element: Any, stamp: str) -> _Point:
+    try:
+        moment, spot = datetime.fromisoformat(stamp.upper()), parse_position(element.get("lat"), element.get("lon"))
+    except (ValueError, InputError) as error:
+        raise ValueError(f"line {element.sourceline}: {str(error).partition(';')[0]}") from None
+    return _Point(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), spot.lat, spot.lon)

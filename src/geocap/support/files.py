@@ -5,19 +5,23 @@ import gzip
 import io
 import json
 import os
+import re
 import uuid
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from geocap.support.errors import InputError, first_line
 
 PathLike = str | os.PathLike[str]
+JsonLine = tuple[int, dict[str, Any] | InputError]
 
-MAX_TABLE_BYTES = 512 * 2**20
+MAX_TABLE_BYTES = 256 * 2**20
 MAX_LINE_BYTES = 64 * 2**20
+MAX_EXPANSION = 200
+FREE_EXPANSION_BYTES = 64 * 2**20
 SCRATCH_PATTERN = ".geocap-*.tmp*"
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 
@@ -28,12 +32,30 @@ def content_suffix(path: Path) -> str:
     return Path(path.stem).suffix.lower() if suffix in _OPENERS else suffix
 
 
+def check_expansion(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed):
+        raise InputError(f"{path} expands to over {MAX_EXPANSION} times its size, which no real data does; check it")
+
+
+class _Expanding(io.RawIOBase):
+    def __init__(self, unpacked: io.BufferedIOBase, stored: IO[bytes], path: Path) -> None:
+        self._unpacked, self._stored, self._path = unpacked, stored, path
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        check_expansion(self._path, self._stored.tell(), self._unpacked.tell())
+        return self._unpacked.readinto(buffer)
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """Read a file, decompressed; a failure at any point names the file."""
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-            yield cast(IO[bytes], stream)
+        with path.open("rb") as stored:
+            unpack = _OPENERS.get(path.suffix.lower())
+            yield io.BufferedReader(_Expanding(unpack(stored), stored, path), 2**18) if unpack else stored
     except FileNotFoundError:
         raise InputError(f"{path}: no such file; check the path") from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -55,7 +77,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def decode(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Valid UTF-8 is UTF-8, even where the library finds another reading tidier.
+    decoded = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     return None if decoded is None else str(decoded)
 
 
@@ -66,21 +90,30 @@ def read_text(path: Path, limit: int = MAX_TABLE_BYTES) -> str:
     return text
 
 
-def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any] | InputError]]:
+def read_json_lines(path: Path) -> Iterator[JsonLine]:
     """Each line's number and object. A bad line gives an error in its place, so that a batch can go on."""
+    return _json_objects(path, re.split(r"\r\n?|\n", read_text(path)))
+
+
+def stream_json_lines(path: Path) -> Iterator[JsonLine]:
+    """The same for a dump, which is in UTF-8 and may be far too large to hold."""
     with open_bytes(path) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES), b""), 1):
-            if len(line) == MAX_LINE_BYTES:
-                raise InputError(f"{path} line {number} is over {MAX_LINE_BYTES // 2**20} MB; shorten it")
-            if not line.strip():
-                continue
-            try:
-                row = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                row = first_line(error)
-            if not isinstance(row, dict):
-                row = InputError(f"{path} line {number} is not a JSON object; write one a line, in UTF-8")
-            yield number, row
+        yield from _json_objects(path, iter(lambda: stream.readline(MAX_LINE_BYTES), b""))
+
+
+def _json_objects(path: Path, lines: Iterable[str | bytes]) -> Iterator[JsonLine]:
+    for number, line in enumerate(lines, 1):
+        if len(line) >= MAX_LINE_BYTES:
+            raise InputError(f"{path} line {number} is over {MAX_LINE_BYTES // 2**20} MB; shorten it")
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError):
+            row = None
+        if not isinstance(row, dict):
+            row = InputError(f"{path} line {number} is not a JSON object; write one a line")
+        yield number, row
 
 
 def files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
