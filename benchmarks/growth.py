@@ -36,7 +36,7 @@ def maps(scratch, scale):
     points.write_text("\n".join(["lat,lon", *rows]))
     report("  caption --from, 1,000 points", "caption", "--from", points)
     report("  places near", "places", "near", "--lat", 60.17, "--lon", 24.94)
-    report("  places find", "places", "find", "Kaisaniemen puisto")
+    report("  places find", "places", "find", "Annankatu")
 
 
 def articles(scratch, scale):

@@ -1,5 +1,6 @@
 """Large inputs, made from the real data. Run as a script, so that the timer's own memory stays small."""
 
+import bz2
 import gzip
 import io
 import itertools
@@ -48,6 +49,13 @@ def dump(path, count):
     with io.TextIOWrapper(gzip.open(path, "wb", compresslevel=1)) as lines:
         for number, article in zip(range(int(count)), articles, strict=False):
             print(json.dumps(article | {"title": f"{article['title']} ({number})"}), file=lines)
+
+
+def xml_dump(path, copies):
+    """The pages of the real XML dump, repeated."""
+    text = bz2.decompress((DATA / "wikipedia/dump-sample.xml.bz2").read_bytes())
+    start, end = text.index(b"<page>"), text.rindex(b"</mediawiki>")
+    Path(path).write_bytes(text[:start] + text[start:end] * int(copies) + text[end:])
 
 
 def tiled_map(path, copies):

@@ -64,9 +64,13 @@ def summaries(scratch):
 
 def dumps(scratch):
     measure(script("inputs.py", "dump", dump := scratch / "dump.jsonl.gz", 70_000))
-    for command in (["types", "build", dump, "--out", scratch / "types.npz"], ["corpora", "add", dump]):
-        two, one = [*command, "--workers", 2], ["taskset", "-c", 0, *GEOCAP, *command]
-        compare(f"{' '.join(command[:2])}, 70,000 articles, against one core", two, one, 1)
+    measure(script("inputs.py", "xml_dump", xml := scratch / "dump.xml", 50))
+    for job, command in (
+        ("types build, 70,000 articles", ["types", "build", dump]),
+        ("corpora add, 70,000 articles", ["corpora", "add", dump]),
+        ("corpora add, 10,300 XML pages", ["corpora", "add", xml]),
+    ):
+        compare(f"{job}, against one core", [*command, "--workers", 2], ["taskset", "-c", 0, *GEOCAP, *command], 2)
 
 
 def api(scratch):

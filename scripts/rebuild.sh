@@ -8,7 +8,7 @@ GEOCAP_HOME=$(mktemp -d)
 export GEOCAP_HOME PATH="$PWD/.venv/bin:$PATH"
 trap 'rm -r "$GEOCAP_HOME"' EXIT
 
-for part in ${@:-gazetteer subjects ranker types summarizer}; do
+for part in ${@:-gazetteer subjects ranker captioner types summarizer}; do
   case $part in
   gazetteer)
     # A fixed copy of GeoNames' cities500.txt; GeoNames itself serves only today's.
@@ -19,6 +19,14 @@ for part in ${@:-gazetteer subjects ranker types summarizer}; do
   ranker)
     geocap places add "$data/maps/gb-open-names.csv.gz" "$data/maps/geonames-GB.zip"
     geocap train ranker "$data/captions/descriptions-train.csv.gz" --out src/geocap/captioner/data/ranker.json
+    ;;
+  captioner)
+    # Liechtenstein stays out, so that one extract is unseen.
+    geocap places add "$data"/maps/{gb-open-names.csv.gz,geonames-GB.zip,london-st-georges.osm.gz} \
+      "$data"/maps/{rutland,monaco,helsinki}.osm.pbf
+    geocap train captioner "$data/captions/descriptions-train.csv.gz" --preset shipped --points 3000 \
+      --usage "$data/captions/georic-usage" --out "$GEOCAP_HOME/model"
+    cp "$GEOCAP_HOME"/model/{config.json,model.safetensors} src/geocap/captioner/data/captioner/
     ;;
   types) geocap types build "$data"/wikipedia/places-*.jsonl.gz --out src/geocap/object_types/data/types.npz ;;
   summarizer)

@@ -195,7 +195,8 @@ def command(photo, preset="xmp", prelude=""):
 def test_a_kill_in_mid_write_loses_nothing(photo, sidecar, exiftool, write, preset):
     sidecar.write_text(THEIRS)
     before = snapshot(photo.parent)
-    killed = subprocess.run(command(photo, preset, "import os; os.fsync = lambda _: os.kill(os.getpid(), 9)"))
+    prelude = "import os; os.fsync = lambda _: os.killpg(0, 9)"
+    killed = subprocess.run(command(photo, preset, prelude), start_new_session=True)
     assert killed.returncode == -signal.SIGKILL and before.items() < snapshot(photo.parent).items()
     write(preset=preset)
     assert snapshot(photo.parent).keys() == before.keys()

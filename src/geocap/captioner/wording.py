@@ -19,9 +19,9 @@ _TAKES_ARTICLE = re.compile(
     r"Canal|Sea|Ocean|Channel|Islands|Isles|Mountains|Hills|Alps|Desert|Peninsula|Valley|Estate|Bypass|Trail|"
     r"Casino|Fountain|Club|Hut|Republic|Emirates|Territory|Territories)$|"
     r"(River|Isle|Democratic|Republic|Zoological|Botanical|Japanese Garden|Gulf|Strait|Royal|"
-    r"National|United|Old Town|Musée|Hôtel|Hotel)\b|"
+    r"National|United|Old Town|Summer Palace|Winter Palace|Imperial|Musée|Hôtel|Hotel)\b|"
     r"(Church|Chapel|Cathedral|Basilica|Temple|Palace|Castle|Tower|Museum|University|Bay|Firth|Sound|Forest|"
-    r"Vale|Port|House|Bank|Garden|Gardens|Statue|City|Borough|District|County|Province|Municipality) of "
+    r"Vale|Port|Mouth|House|Bank|Garden|Gardens|Statue|City|Borough|District|County|Province|Municipality) of "
 )
 _COUNTRIES_WITH_ARTICLE = {
     "Netherlands",
@@ -76,8 +76,7 @@ def _takes_article(name: str, place: Place) -> bool:
         return not _RIVERS_WITHOUT_ARTICLE.search(name)
     if kind.is_a("pub") or name in _COUNTRIES_WITH_ARTICLE or is_generic(name):
         return not name.endswith(("'s", "’s"))
-    found = _TAKES_ARTICLE.search(name)
-    return bool(found and (found[1] or found.start() == 0))
+    return any(found[1] or found.start() == 0 for found in _TAKES_ARTICLE.finditer(name))
 
 
 def write_caption(subject: Subject | None, claims: Sequence[Claim], lang: str = "en", *, varied: bool = True) -> str:

@@ -46,8 +46,8 @@ class _Sorted(NamedTuple):
 
 class _Counted(NamedTuple):
     words: list[str]
-    orders: list[tuple[Keys, Keys, dict[int, float]]]
-    """For each order: the kept n-grams as rows of positions in `words`, their counts, and probabilities."""
+    orders: list[tuple[Keys, Keys, Counter[int]]]
+    """For each order: the kept n-grams as rows of positions in `words`, their counts, and all counts of counts."""
 
 
 def build_types(dumps: Sequence[Path], models_file: Path, corpora_folder: Path, workers: Workers) -> Counter[str]:
@@ -134,17 +134,13 @@ def _count(job: tuple[str, bytes]) -> _Counted:
     orders = []
     for order, occurrences in ((1, tokens[is_word]), (2, pairs)):
         keys, counts = np.unique(occurrences, return_counts=True)
-        estimate = simple_good_turing(Counter(counts.tolist()))
-        # The paper's N0: the square of the number of n-grams seen, less that number.
-        unseen = estimate.unseen_mass / max(1, len(keys) ** 2 - len(keys))
         limit = (_MOST_KEPT_FOR_ALL_PLACES if name == "place" else _MOST_KEPT)[order]
         kept = np.argsort(-counts, kind="stable")[: min(limit, np.count_nonzero(counts >= _MIN_COUNT))]
         rows = np.stack(np.divmod(keys[kept], len(numbers))[-order:], axis=1)
-        probabilities = {0: unseen} | {r: estimate.probability[r] for r in sorted({*counts[kept].tolist()})}
-        orders.append((rows, counts[kept], probabilities))
+        orders.append((rows, counts[kept], Counter(counts.tolist())))
     used = np.unique(np.concatenate([rows.ravel() for rows, _, _ in orders]))
     words = list(numbers)
-    renumbered = [(np.searchsorted(used, rows), counts, probabilities) for rows, counts, probabilities in orders]
+    renumbered = [(np.searchsorted(used, rows), counts, tally) for rows, counts, tally in orders]
     return _Counted([words[i].decode() for i in used], renumbered)
 
 
@@ -157,7 +153,11 @@ def _shared_vocabulary(counted: Sequence[_Counted]) -> dict[str, int]:
 def _model(name: str, articles: int, counted: _Counted, vocabulary: dict[str, int]) -> TypeModel:
     numbers = np.array([vocabulary[word] for word in counted.words], np.int64)
     orders = []
-    for rows, counts, probabilities in counted.orders:
+    for rows, counts, counts_of_counts in counted.orders:
+        estimate, seen = simple_good_turing(counts_of_counts), counts_of_counts.total()
+        # The paper's N0: the square of the number of n-grams seen, less that number.
+        unseen = estimate.unseen_mass / max(1, seen**2 - seen)
+        probabilities = {0: unseen} | {r: estimate.probability[r] for r in sorted({*counts.tolist()})}
         keys = numbers[rows[:, 0]] if rows.shape[1] == 1 else bigram_keys(*numbers[rows].T)
         order = np.argsort(keys)
         orders.append(Ngrams(keys[order], counts[order], probabilities))
