@@ -28,7 +28,7 @@ def documents(scratch, scale):
 
 
 def maps(scratch, scale):
-    measure(script("inputs.py", "tiled_map", extract := scratch / "tiles.osm.pbf", copies := 80 * scale))
+    measure(script("inputs.py", "tiled_map", extract := scratch / "tiles.osm.pbf", copies := 120 * scale))
     report(f"places add, {copies} Helsinkis ({extract.stat().st_size / 1e6:.0f} MB)", "places", "add", extract)
     print(measure([*GEOCAP, "places", "list"]).output, end="")
     generator, points = random.Random(0), scratch / "points.csv"

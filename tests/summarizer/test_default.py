@@ -38,6 +38,8 @@ def test_what_and_where_then_history_features_and_visiting():
         "It lies about east of Blackburn.",
         "The castle has an area of .",
         "The castle keep is tall.",
+        "The castle receives of rain a year.",
+        "Green and fertile thanks to the wind, which brings rain.",
         "Built in 1190 by a baron.",
         "History and legends",
         "You can book your tickets here.",
@@ -53,6 +55,17 @@ def test_faulty_sentences_and_their_dependants_are_left_out(faulty):
 def test_brackets_citations_and_dangling_connectives_are_trimmed():
     text = "Elm Castle (/ɛlm/; Welsh: Llwyf) is a castle in Kent.[1] However, the castle has a deep well.[note 2]"
     assert summary(text) == "Elm Castle is a castle in Kent. The castle has a deep well."
+
+
+def test_an_article_opens_with_its_own_definition_under_another_name():
+    top = "The Fortress of the Knights in Elm is a brick castle in Kent, England."
+    article = Document(f"{top} Elm Castle is also a listed monument.", "https://en.wikipedia.org/wiki/Elm_Castle")
+    assert geocap.summarize("Elm Castle", [article]).summary.startswith(top)
+
+
+def test_a_passing_mention_is_no_summary():
+    with pytest.raises(geocap.InputError, match="no whole sentence"):
+        summary("Wine is made in Alsace.\nColmar is the birthplace of the designer of Elm Castle.")
 
 
 def test_nothing_is_said_twice():

@@ -15,7 +15,7 @@ from geocap.summarizer.naming import Name
 from geocap.summarizer.sentences import Sentence
 from geocap.summarizer.topic import Passage
 from geocap.summarizer.trimming import without_connective, without_other_names
-from geocap.toponyms.taxonomy import TYPES, PlaceType
+from geocap.toponyms.taxonomy import TYPES, PlaceType, are_alike
 
 _IT = re.compile(r"\b(?:[Ii]t|[Ii]ts)\b")
 _EMPTY_IT = re.compile(
@@ -33,22 +33,27 @@ _POINTS_BACK = re.compile(
     r"Examples|\w+ other|The (?:first|second|last) one|Only|More|(?:Some|Many|Most|All|One|Two|"
     r"Three|Several)(?= (?:are|were|have|had|is|was)\b))\b|"
     r"\b(?:[Tt]his|[Tt]hese|[Tt]hose(?! (?:of|who|that|in)\b)|[Ss]uch(?! as)|^That|the (?:latter|former[,.]|same|two|"
-    r"other|rest|following|next|previous|remaining)|(?:[Ss]ince|[Bb]y|[Uu]ntil) then|(?:years?|days?|months?|"
+    r"other|rest|remainder|following|next|previous|remaining)|(?:[Ss]ince|[Bb]y|"
+    r"[Uu]ntil|[Ff]rom) then|(?:years?|days?|months?|"
     r"decades?|century|centuries) (?:later|earlier)|(?:[Aa]t|[Ff]rom|[Ss]ince|"
     r"[Aa]fter|[Dd]uring|[Oo]f|[Bb]y|[Ii]n) that|"
     r"[Aa]t the time(?! of)|that (?:year|time|day|period)|again|ever since|thus|"
-    r"therefore|instead|there(?=[,.]| in\b)|thereafter)\b"
+    r"therefore|instead|there(?=[,.]| in\b)|thereafter|here|for (?:example|instance))\b"
 )
+# In a document on something else, these mean that document's own subject.
+_HOST = re.compile(r"\b[Tt]he (?:city|town|village|island|county|country|region)\b(?! of [A-Z])")
 _HARMLESS = re.compile(r"(?:to )?this day|of the same name|one of the two")
 # "The park entrance" is not the park.
 _AFTER_SUBJECT = re.compile(r", | (?:(?:\w+ly|also|now|still|itself|today|then|later|first|once) )?$")
 _BRINGS_IN_ANOTHER = re.compile(r", which |\b(?:is home to|has an?|includes|contains|Battle of)\b")
 _BARE_DEFINITE = re.compile(r"(?:^|, )[Tt]he ((?:[a-z-]+ ){1,3})$")
 _AS_AN_ASIDE = re.compile(
-    r"\b(?:such as|includ\w+|like|unlike|than|as well as|between|except)\b|"
+    r"^(?:As|When|From) [^,]*$|\b(?:such as|includ\w+|like|unlike|than|as well as|between|except)\b|"
     r"(?:[A-Z]\w+,? (?:and|or)| near| towards?| past| via| opposite|(?:north|south|east|west) of) (?:the )?$"
 )
 _BEFORE_OBJECT = re.compile(r"(?:\w+ed|built|made|won|lost) (?:the )?")
+# "Himeji, famous for Himeji Castle, is…" is about the town.
+_SET_OFF_NAME = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*, [a-z]")
 _LIST_GOES_ON = re.compile(r"(?:, |,? and |,? or )(?:the )?[A-Z]")
 # "The population" can only be the place's own.
 _ATTRIBUTES = frozenset(
@@ -85,6 +90,13 @@ class Statement:
         return self.sentence in self.passage.lead
 
     @cached_property
+    def opens_article(self) -> bool:
+        """The definition at the top of the place's own article, under whatever name: "The United Mexican States"."""
+        heading = self.sentence.document.heading
+        is_top = self.sentence.number == 0 and self.passage.is_whole
+        return bool(is_top and heading and self.passage.name.is_whole(heading) and define(self.text))
+
+    @cached_property
     def defines_type(self) -> bool:
         definition = define(self.text) if self.is_about_place else None
         return bool(definition and definition.type)
@@ -97,7 +109,7 @@ class Reader:
         `takes_mentions` admits sentences that involve the place without being about it.
         """
         self._takes_mentions = takes_mentions
-        self._name = name
+        self._name, self._kind = name, kind
         nouns = heads | {word for word in name.words if word in TYPES}
         for type_name in kind.lineage[:-2] or kind.lineage[:1] if kind else ():
             nouns |= {type_name, *TYPES[type_name].words}
@@ -135,15 +147,22 @@ class Reader:
             return True
         if statement.passage.is_whole and statement.needs is Needs.ITS_PREDECESSOR:
             return self._name.is_in(statement.text) or bool(self._by_noun.search(statement.text))
-        if self._takes_mentions and statement.needs is Needs.NOTHING:
-            text = statement.text
-            return self._name.is_in(text) and not _is_one_of_many(text, self._name) and not _defines_another(text)
-        clause = _main_clause(statement.text)
+        text, clause = statement.text, _main_clause(statement.text)
         subject = clause[: first_verb(clause)]
+        if self._takes_mentions and statement.needs is Needs.NOTHING:
+            is_aside = _is_one_of_many(text, self._name) or _defines_another(text)
+            is_anothers = _is_about_another(clause) and not self._name.is_in(subject)
+            return (
+                self._name.is_in(text)
+                and not is_aside
+                and (not is_anothers or self._is_acted_on(statement, clause[len(subject) :]))
+            )
         if statement.needs is not Needs.NOTHING or _is_one_of_many(subject, self._name):
             return False
         if self._is_acted_on(statement, clause[len(subject) :]):
             return True
+        if _SET_OFF_NAME.match(subject) and not self._name.is_in(subject.partition(",")[0]):
+            return False
         return self._name.is_in(subject) or (statement.passage.is_whole and bool(self._by_noun.search(subject)))
 
     def _is_acted_on(self, statement: Statement, predicate: str) -> bool:
@@ -173,7 +192,8 @@ class Reader:
         )
         if (
             self._points_back(text, clause, is_named, sentence.opens_paragraph)
-            or (dangling_it and not place_in_focus)
+            or (dangling_it and (not place_in_focus or self._is_something_else(clause)))
+            or (not passage.is_whole and _HOST.search(self._by_noun.sub("", text)))
             or _lacks_its_time(text, sentence in passage.lead, is_about_place, previous)
         ):
             needs = Needs.ITS_PREDECESSOR
@@ -181,13 +201,25 @@ class Reader:
             # Unless the sentence before only says what the place is, "it" may be something named there.
             is_sure = sentence.opens_paragraph or previous is None or _keeps_focus(previous)
             needs = Needs.THE_PLACE if is_sure else Needs.ITS_PREDECESSOR
-        elif (
-            is_named or is_about_place or self._name.is_in(text) or (passage.lead and self._by_noun.search(text))
-        ) or (sentence in passage.lead and not _is_about_another(clause)):
+        elif is_named or is_about_place or self._stands_alone(sentence, text, passage):
             needs = Needs.NOTHING
         else:
             needs = Needs.ITS_PREDECESSOR
         return Statement(sentence, text, passage, needs, is_about_place, is_named, previous)
+
+    def _stands_alone(self, sentence: Sentence, text: str, passage: Passage) -> bool:
+        if self._name.is_in(text) or (passage.lead and self._by_noun.search(text)):
+            return True
+        is_top = sentence.number == 0 and passage.is_whole
+        return is_top or (sentence in passage.lead and not _is_about_another(_main_clause(text)))
+
+    def _is_something_else(self, clause: str) -> bool:
+        """In a town's article, "it" is not the town in "It is part of the town" or "It was the first station"."""
+        if not clause.startswith(("It is ", "It was ")):
+            return False
+        definition = define(clause)
+        is_unlike = definition is not None and not are_alike(definition.type, self._kind)
+        return is_unlike or any(clause[: noun.start()].endswith("part of ") for noun in self._by_noun.finditer(clause))
 
     def _has_dangling_it(self, text: str, clause: str) -> bool:
         pronoun = _IT.search(_EMPTY_IT.sub(lambda empty: "_" * len(empty[0]), text))

@@ -51,7 +51,7 @@ _SURE_VERB = re.compile(
 )
 _AUXILIARY = re.compile(r"(?<!which )(?<!that )(?<!who )\b(?:is|are|was|were|has|have|had)\b")
 _CLAUSE_OPENER = re.compile(r"\b(?:which|that|who|whose|where|when|while|because|if|although|though)\b")
-_RELATIVE_CLAUSE = re.compile(r", (?:which|who|whose|where) [^,]*,")
+_RELATIVE_CLAUSE = re.compile(r", (?:which|who|whose|where) [^,]*(?:,|$)")
 INTRODUCTION = re.compile(
     r"(?:[A-Z][a-z]+(?:ed|ing|ly)|In|On|At|By|For|From|With|As|After|Before|During|Since|Until|Today|Now|Although|"
     r"Though|While|When|If|Because|Despite|Due|According|Between|Over|Around|Among|Under|Along|Like|Unlike|Once|"

@@ -24,7 +24,9 @@ class _Facet(enum.IntEnum):
     VISITING = 3
 
 
-_BEGINNINGS = re.compile(r"\b(?:[Ff]ounded|[Ee]stablished|originally|history|inhabited|dates? (?:back|from))\b")
+_BEGINNINGS = re.compile(
+    r"\b(?:[Ff]ounded|[Ee]stablished|built|created|named|originally|history|inhabited|dates? (?:back|from))\b"
+)
 _SETTING = re.compile(
     r"(?i)\b(?:located|situated|lies|is (?:in|on|near|midway|between|surrounded by)|neighbou?rs|population|"
     r"inhabitants|residents|capital|seat of|borders|bordered|(?:north|south|east|west) of|"
@@ -35,8 +37,8 @@ _VISITING = re.compile(
 )
 
 
-# History with no date before it in its document usually tells of origins.
-_UNDATED = -(10**6)
+# History with no date comes first if it tells of origins, and otherwise last.
+_NO_DATE = 10**6
 
 
 def arrange(choices: Sequence[Choice]) -> list[Choice] | None:
@@ -80,7 +82,8 @@ def _fits(block: list[Choice], before: list[Choice], after: list[list[Choice]]) 
 def _position(block: list[Choice]) -> tuple[_Facet, int, int, int]:
     statement, text = block[0]
     facet, year = _facet(text, statement.is_about_place), year_of(text)
-    when = (year or statement.era or _UNDATED) if facet is _Facet.HISTORY else 0
+    undated = -_NO_DATE if _BEGINNINGS.search(text) else _NO_DATE
+    when = (year or statement.era or undated) if facet is _Facet.HISTORY else 0
     return facet, when, statement.passage.rank, statement.sentence.number
 
 

@@ -13,23 +13,31 @@ from geocap.support.lazy import lazy
 
 _MAX_SHARED_WITH_ONE = 0.55
 _MAX_SHARED_WITH_ALL = 0.7
+_MOST_SHARED_WORDS = 4
 _BACKGROUND_MENTIONS = 6
 _FILLER = frozenset("part city town country place locate situate name know call large former home".split())
-_COMMON_IN_PHRASES = frozenset("large century km million north south east west national".split())
+_COMMON_IN_PHRASES = frozenset("large century km million north south east west national populous important".split())
 _PROPER_NAME = re.compile(r"(?<= )[A-Z][\w-]+(?: [A-Z][\w-]+)*")
 _REST_OF_NAME = re.compile(r"(?<= )[A-Z][a-z]+ (?=[A-Z])")
 _LOCATES = re.compile(r"\b(?:is|are) (?:located|situated|found|built|in|on) |\b(?:lies|stands|sits) ")
 # Sources word these facts in many ways, and a summary needs each once.
 _STOCK_FACTS = {
     "head count": re.compile(
-        r"\bpopulation\b[^.]{0,45}\d[,.]?\d\d\d(?<!\b(?:1\d|20)\d\d)|\bpopulation\b[^.]{0,45}\d.{0,4} million|"
+        r"\bpopulation\b[^.]{0,45}\d[,.]?\d\d\d(?<!\b(?:1\d|20)\d\d)|\bpopulation\b[^.]{0,45}\w million|"
         r"\d(?: million)? (?:\w+ )?(?:inhabitants|residents|people)\b"
     ),
-    "capital": re.compile(r"\bis (?:\w+ )?(?:the|\w+['’]s) (?:\w+ ){0,3}capital\b|\bcapital (?:city )?of [^.]*\bis\b"),
+    "capital": re.compile(
+        r"\bis (?:\w+ )?(?:the|\w+['’]s) (?:\w+ ){0,3}capital\b|\bcapital (?:city )?of [^.]*\bis\b|"
+        r"\bis [^.]{0,80}\band (?:the )?capital (?:city )?of\b"
+    ),
+    "former capital": re.compile(r"\b(?:was|became|serv(?:ed|ing) as) (?:\w+ ){1,3}capital\b"),
+    "rank": re.compile(
+        r"\bis [^.]{0,40}\b(?:largest|biggest|most popul\w+) (?:city|town|municipality|island) (?:in|of)\b"
+    ),
     "heritage": re.compile(r"World Heritage"),
-    "borders": re.compile(r"\b(?:bordered|bordering|borders|neighbou?rs)\b"),
+    "borders": re.compile(r"\b(?:bordered|bordering|borders|neighbou?rs|surrounded by)\b"),
     "area": re.compile(r"\b(?:area of|covers|covering|encompasses)\b[^.]{0,25}\d"),
-    "founding": re.compile(r"\bwas (?:\w+ )?(?:founded|established)\b"),
+    "founding": re.compile(r"\bwas (?:\w+ )?(?:founded|established|opened|inaugurated)\b"),
 }
 
 
@@ -57,15 +65,19 @@ class Wording:
         return frozenset(lemmas(_REST_OF_NAME.sub("", self.text))) - STOP_WORDS - self.name_words
 
     @lazy
-    def names(self) -> frozenset[str]:
-        found = frozenset(_PROPER_NAME.findall(self.text)) - self.background
+    def all_names(self) -> frozenset[str]:
+        found = _PROPER_NAME.findall(self.text)
         return frozenset(name for name in found if not self.name_words.issuperset(lemmas(name)))
+
+    @lazy
+    def names(self) -> frozenset[str]:
+        return self.all_names - self.background
 
     @lazy
     def phrases(self) -> set[Pair]:
         """Adjacent words that both carry meaning, such as "westernmost city", outside names."""
         plain = lemmas(_PROPER_NAME.sub("of", self.text))
-        skipped = STOP_WORDS | self.name_words | _COMMON_IN_PHRASES
+        skipped = (STOP_WORDS - {"most", "much"}) | self.name_words | _COMMON_IN_PHRASES
         return {pair for pair in itertools.pairwise(plain) if skipped.isdisjoint(pair) and not pair[0][0].isdigit()}
 
     @lazy
@@ -78,7 +90,9 @@ class Wording:
 
     @property
     def introduces(self) -> bool:
-        return self.statement.sentence is self.statement.passage.first_naming and self.statement.defines_type
+        statement, passage = self.statement, self.statement.passage
+        defines = statement.defines_type or (passage.is_whole and passage.definition is not None)
+        return statement.opens_article or (statement.sentence is passage.first_naming and defines)
 
 
 def recurring_names(statements: Sequence[Statement]) -> frozenset[str]:
@@ -103,6 +117,12 @@ def _same_fact(wording: Wording, other: Wording) -> bool:
     names = wording.names & other.names
     shared = wording.content & other.content
     is_its_only_name = names in (wording.names, other.names) and one.document is not another.document
+    is_long_name = one.document is not another.document and any(name.count(" ") > 1 for name in names)
+    if is_long_name or len(shared - _FILLER) >= _MOST_SHARED_WORDS:
+        return True
+    is_second_address = other.locates and one.document is not another.document
+    if wording.locates and (is_second_address or (wording.all_names and wording.all_names <= other.all_names)):
+        return True
     # A name alone is not a fact: something must also be said of it in both.
     if (len(names) > 1 or (names and is_its_only_name)) and len(shared) > len(names):
         return True

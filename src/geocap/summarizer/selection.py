@@ -86,17 +86,20 @@ def _variants(form: Wording, is_opening: bool = False) -> Iterator[Wording]:
 def _opening(forms: list[Wording], draft: _Draft) -> Wording | None:
     """The sentence that best says what and where the place is, and fits."""
     free = [form for form in forms if form.statement.needs is Needs.NOTHING]
-    named = [form for form in free if form.statement.is_named][:20]
+    named = [form for form in free if form.statement.is_named or form.statement.opens_article][:20]
     mentioning = [form for form in free if form.statement.passage.name.is_in(form.text)][:20]
 
     def merit(form: Wording) -> tuple[object, ...]:
         statement = form.statement
-        introduces = statement.sentence is statement.passage.first_naming and statement.passage.is_whole
+        is_first_naming = statement.sentence is statement.passage.first_naming and statement.passage.is_whole
+        introduces = is_first_naming or statement.opens_article
         says_where = bool(_SAYS_WHERE.search(form.text))
-        defines = statement.defines_type or (introduces and statement.passage.definition is not None)
+        defines = (
+            statement.defines_type or statement.opens_article or (introduces and bool(statement.passage.definition))
+        )
         is_brief = form.length <= _LONGEST_OPENING
         return (
-            statement.is_named,
+            statement.is_named or statement.opens_article,
             defines or (says_where and ", the " in form.text[:60]),
             introduces,
             says_where,
@@ -104,7 +107,9 @@ def _opening(forms: list[Wording], draft: _Draft) -> Wording | None:
             draft.worth([form], _OPENING_EXPONENT),
         )
 
-    for candidates in (named, mentioning, free[:1]):
+    # A page or a listing may go without the name, which its title gave. The rest of a stray paragraph may not.
+    titled = [form for form in free[:1] if form.statement.passage.is_whole or not form.statement.passage.first_naming]
+    for candidates in (named, mentioning, titled):
         fitting = [v for form in candidates for v in _variants(form, is_opening=True) if v.length <= draft.room]
         if fitting:
             return max(fitting, key=merit)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
+from geocap.corpora.documents import Document
 from geocap.corpora.names import split_qualifier
 from geocap.corpora.words import STOP_WORDS
 from geocap.object_types.isa import Definition, classify, define
@@ -44,6 +45,10 @@ class Passage:
     rank: int = 0
     """Its position in the topic."""
 
+    @property
+    def document(self) -> Document:
+        return self.sentences[0].document
+
     @cached_property
     def first_naming(self) -> Sentence | None:
         opening = self.sentences[:_OPENING_SENTENCES]
@@ -57,7 +62,9 @@ class Passage:
         # A guidebook's paragraph or listing that opens with the place goes on about it.
         first = self.sentences[0]
         is_listing = self.name.is_whole(re.split(r"[,.:]", first.text)[0]) and first_verb(first.text) == len(first.text)
-        return frozenset(self.sentences[:_OPENING_SENTENCES] if is_listing or self.first_naming is first else ())
+        # An encyclopedia's paragraph belongs to its own article's subject, unless it stops to define the place.
+        goes_on = self.first_naming is first and (first.document.wiki != "wikipedia" or self.definition is not None)
+        return frozenset(self.sentences[:_OPENING_SENTENCES] if is_listing or goes_on else ())
 
     @cached_property
     def definition(self) -> Definition | None:
@@ -72,7 +79,7 @@ class Passage:
 
     @cached_property
     def is_no_place(self) -> bool:
-        qualifier = split_qualifier(self.sentences[0].document.heading or "")[1] if self.is_whole else ""
+        qualifier = split_qualifier(self.document.heading or "")[1] if self.is_whole else ""
         heads = {
             self.definition.head if self.definition and not self.type else "",
             *qualifier.lower().split()[-1:],
@@ -82,7 +89,7 @@ class Passage:
     @cached_property
     def whereabouts(self) -> set[str]:
         """The proper names in its title and in the sentence that introduces the place."""
-        heading = self.sentences[0].document.heading or ""
+        heading = self.document.heading or ""
         title = split_qualifier(heading)[1] if self.is_whole else heading
         text = self.first_naming.text if self.first_naming else ""
         return self._telling(proper_words(f"The {title}") | proper_words(text[max(0, first_verb(text) - 1) :]))
@@ -168,7 +175,7 @@ def _passages(sentences: list[Sentence], name: Name) -> list[Passage]:
 
 
 def _is_about(whole: Passage) -> bool:
-    document, name = whole.sentences[0].document, whole.name
+    document, name = whole.document, whole.name
     if document.heading and name.is_whole(document.heading):
         return True
     first_prose = next((sentence for sentence in whole.sentences if sentence.text.endswith(".")), None)
@@ -193,7 +200,7 @@ def _is_about(whole: Passage) -> bool:
 
 def _claim(passage: Passage, rivals: list[Passage], kind: PlaceType | None, hints: set[str]) -> tuple[float, ...]:
     """How well a passage can stand for the place that was asked for."""
-    heading = passage.sentences[0].document.heading
+    heading = passage.document.heading
     support = sum(passage.similarity(other) for other in rivals if other is not passage)
     return (
         passage.is_whole or passage.definition is not None,
@@ -219,7 +226,7 @@ def _same_place(passage: Passage, anchor: Passage, trusting: bool) -> bool:
     shared = passage.proper_names & anchor.proper_names
     if passage.is_whole:
         return bool(shared) or similarity > 0.1 or not passage.proper_names
-    if trusting:
+    if trusting and (shared or (anchor.is_whole and not passage.first_naming) or passage.document is anchor.document):
         return True
     if not anchor.is_whole:
         return len(shared) > 2

@@ -9,7 +9,7 @@ _CITATIONS = re.compile(rf" ?{CITATION}(?::\d+)?")
 _BRACKETED = re.compile(r" ?\([^()]*\)| ?\[[^\[\]]*\]")
 _PRONUNCIATION = re.compile(r" /[^/\d]{0,40}[ˈˌːəɪʊɒɛɔæʃʒθðŋ][^/\d]{0,40}/")
 _BULLET = re.compile(r"^[*•–-] ")
-_STRAY_COMMA = re.compile(r"^((?:[A-Z][\w'’.-]* ){1,6})[,;] (?=is |was |are )")
+_STRAY_COMMA = re.compile(r"^((?:[A-Z][\w'’.-]* ){0,5}[A-Z][\w'’.-]*) ?[,;] (?=is |was |are )")
 _SPACED_COMMA = re.compile(r"^((?:[A-Z][\w'’.-]* ){0,5}[A-Z][\w'’.-]*) [,;] (?=also |or |\w+ly )")
 _CONNECTIVE = re.compile(
     r"(?:(?:However|Moreover|Furthermore|In addition|Additionally|Also|Nevertheless|Nonetheless|In fact|Indeed|"
@@ -40,9 +40,11 @@ def tidy(sentence: str) -> str:
             sentence = _BRACKETED.sub(
                 lambda aside: " " * aside.string[aside.end() : aside.end() + 1].isalnum(), sentence
             )
+    # What some extractors leave of a wiki's warning, glued to the word before.
+    sentence = re.sub(r"(?<=\S)dead link\b", "", sentence) if "dead link" in sentence else sentence
     if "/" in sentence:
         sentence = _PRONUNCIATION.sub("", sentence)
-    sentence = _STRAY_COMMA.sub(r"\1", _SPACED_COMMA.sub(r"\1, ", _BULLET.sub("", sentence))).strip()
+    sentence = _STRAY_COMMA.sub(r"\1 ", _SPACED_COMMA.sub(r"\1, ", _BULLET.sub("", sentence))).strip()
     return sentence[:-1] if sentence.endswith("..") and not sentence.endswith("...") else sentence
 
 

@@ -93,7 +93,7 @@ class Source:
 def write_source(
     folder: StoreFolder, places: Iterable[Place], *, name: str, format: str, credit: str, origin: str
 ) -> SourceInfo:
-    """Store `places` under `name`. Memory holds only a few groups of namesakes at a time."""
+    """Store `places` under `name`. Memory holds one group of namesakes at a time."""
     about: dict[str, Any] = {"name": name, "format": format, "credit": credit, "origin": origin}
     with folder.writing(name, about) as database:
         database.execute(f"CREATE TABLE places(id INTEGER PRIMARY KEY, {_COLUMNS})")
@@ -111,12 +111,16 @@ def _merge_stored_namesakes(database: sqlite3.Connection) -> None:
                 WHERE key IN (SELECT key FROM places GROUP BY key HAVING count(*) > 1) ORDER BY key, id"""
     )
     rows = database.execute("SELECT * FROM repeated ORDER BY rowid")
-    groups = ({_place(row[2:]): row[1] for row in group} for _, group in itertools.groupby(rows, lambda row: row[0]))
-    for batch in shards(groups, 50):
-        ids = {place: i for group in batch for place, i in group.items()}
-        merged = [place for group in batch for place in merge_namesakes(list(group))]
-        database.executemany("DELETE FROM places WHERE id=?", ([ids[place]] for place in ids.keys() - merged))
-        database.executemany(_INSERT, _rows(place for place in merged if place not in ids))
+
+    def merged_places() -> Iterator[Place]:
+        for _, group in itertools.groupby(rows, key=lambda row: row[0]):
+            ids = {_place(row[2:]): row[1] for row in group}
+            merged = merge_namesakes(list(ids))
+            database.executemany("DELETE FROM places WHERE id=?", ([ids[place]] for place in ids.keys() - merged))
+            yield from (place for place in merged if place not in ids)
+
+    for batch in shards(_rows(merged_places()), 500):
+        database.executemany(_INSERT, batch)
 
 
 def _coverage(database: sqlite3.Connection) -> Box:

@@ -16,7 +16,7 @@ from geocap.toponyms.importers.tags import details_from_tags, encloses_area
 from geocap.toponyms.place import Place, drawn_places
 
 # Above this file size, node positions go to disk so that memory stays flat.
-_LOCATIONS_IN_MEMORY_BYTES = 100 * 2**20
+_LOCATIONS_IN_MEMORY_BYTES = 30 * 2**20
 _BATCH = 500
 
 
