@@ -15,20 +15,21 @@ from PIL.ExifTags import GPS, IFD
 from timing import DATA
 
 
-def photos(folder, count, large=""):
-    """Scattered over Monaco. Large ones are distinct crops of a real 12-megapixel photo."""
+def photos(folder, count, kind="camera"):
+    """Scattered over Monaco, with a camera's own EXIF unless "bare". "Large" ones are distinct and of 12 megapixels."""
     Path(folder).mkdir()
-    generator = random.Random(0)
+    generator, large = random.Random(0), kind == "large"
     picture = Image.open(DATA / "photos/camera" / ("HMD_Nokia_8.3_5G.jpg" if large else "DSCN0027.jpg"))
+    exif = Image.Exif() if kind == "bare" else picture.getexif()
     picture = picture.resize((4200, 3200) if large else (320, 240))
     for number in range(int(count)):
-        exif = Image.Exif()
-        exif[IFD.GPSInfo] = {
+        gps = {
             GPS.GPSLatitude: (generator.uniform(43.727, 43.748), 0, 0),
             GPS.GPSLatitudeRef: "N",
             GPS.GPSLongitude: (generator.uniform(7.413, 7.435), 0, 0),
             GPS.GPSLongitudeRef: "E",
         }
+        exif.get_ifd(IFD.GPSInfo).update(gps)
         shift = number % 200
         own = picture.crop((shift, shift, 4000 + shift, 3000 + shift)) if large else picture
         own.save(Path(folder, f"{number}.jpg"), exif=exif, quality=92)

@@ -25,10 +25,9 @@ def compare(job, ours, theirs, repeats=3):
     report(job, cost.seconds, peer.seconds, cost.megabytes)
 
 
-def small_photos(scratch):
-    if not (folder := scratch / "small").exists():
-        measure(script("inputs.py", "photos", folder, 2000))
-    return folder
+def photos_of(scratch, kind, count):
+    measure(script("inputs.py", "photos", scratch / kind, count, kind))
+    return scratch / kind
 
 
 def maps(scratch):
@@ -39,13 +38,14 @@ def maps(scratch):
 
 def positions(scratch):
     compare("one caption, cold", ["caption", "--lat", 43.7301, "--lon", 7.4227], script("peers.py", "geocode"), 5)
-    photos = small_photos(scratch)
-    exiftool = [*shlex.split(os.environ.get("EXIFTOOL", "exiftool")), "-api", "geolocation", "-GeolocationCity", photos]
-    compare("caption --place-only, 2,000 JPEGs", ["caption", photos, "--place-only"], exiftool)
+    exiftool = [*shlex.split(os.environ.get("EXIFTOOL", "exiftool")), "-api", "geolocation", "-GeolocationCity"]
+    for kind in ("camera", "bare"):
+        photos = photos_of(scratch, kind, 2000)
+        compare(f"caption --place-only, 2,000 {kind} JPEGs", ["caption", photos, "--place-only"], [*exiftool, photos])
 
 
 def pictures(scratch):
-    measure(script("inputs.py", "photos", photos := scratch / "large", 100, "large"))
+    photos = photos_of(scratch, "large", 100)
     first, again = (measure([*GEOCAP, "caption", photos]) for _ in range(2))
     loading, each = json.loads(measure(script("peers.py", "smolvlm", photos, 20)).output)
     report("caption, 100 12-megapixel JPEGs, against SmolVLM", first.seconds, loading + 100 * each, first.megabytes)
@@ -74,7 +74,7 @@ def dumps(scratch):
 
 
 def api(scratch):
-    output = measure(script("api.py", small_photos(scratch))).output
+    output = measure(script("api.py", photos_of(scratch, "camera", 2000))).output
     for job, ours, theirs in json.loads(output.splitlines()[-1]):
         report(f"API: {job}", ours, theirs)
 

@@ -14,7 +14,7 @@ from geocap.captioner.requests import Request
 from geocap.captioner.results import Caption
 from geocap.captioner.subjects import PICTURE_SIZE, Subject
 from geocap.captioner.wording import Claim
-from geocap.captioner.writing import Brief, Writer
+from geocap.captioner.writing import NO_PICTURE, Brief, Writer
 from geocap.photos.gps import NoPositionError, read_position
 from geocap.photos.pictures import check_photo, read_picture
 from geocap.support.errors import InputError
@@ -32,9 +32,8 @@ if TYPE_CHECKING:
 
 _PICTURE_BATCH = 8
 _PLACE_BATCH = 64
-_SHARD = 128
 # With fewer, starting processes costs more than they save.
-_MANY_SHARDS = 6
+_MANY_SHARDS = 8
 
 
 class Captioned(NamedTuple):
@@ -110,7 +109,7 @@ class Captioner:
         # Overpass forbids parallel requests, and the picture model already uses every core.
         if workers is None or self._online or not (self._place_only or workers.cluster):
             workers = Workers()
-        batches = shards(requests, _SHARD if self._place_only else _PICTURE_BATCH)
+        batches = shards(requests, _PLACE_BATCH if self._place_only else _PICTURE_BATCH)
         for captions, lacks_map in workers.map_with(
             self._twin, _caption_shard, batches, own=self, worth_it_from=_MANY_SHARDS if self._place_only else 2
         ):
@@ -137,7 +136,7 @@ class Captioner:
                 return shot
             if self._writer.needs_picture:
                 if file is None:
-                    raise InputError("this model captions pictures; give a photo, or leave out --model")
+                    raise InputError(NO_PICTURE)
                 read_picture(file, PICTURE_SIZE)
             elif file and not self._place_only:
                 shot.glance = self._eye.glance(file)

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from geocap.captioner.cnn import RegionEncoder
 
 
+NO_PICTURE = "this model captions pictures; give a photo, or leave out --model"
+
+
 class Brief(NamedTuple):
     """All that is known about one photo."""
 
@@ -69,7 +72,7 @@ class Writer:
             from geocap.captioner.cnn import PICTURE_SIZE
 
             if brief.file is None:
-                raise InputError("this model captions pictures; give a photo, or leave out --model")
+                raise InputError(NO_PICTURE)
             regions = self._encoder.encode([read_picture(brief.file, PICTURE_SIZE)])[0]
         return Written(
             *write_free_text(self._network, brief.view, brief.context, regions, constrained=self._constrained)
