@@ -61,8 +61,9 @@ def caption(
         requests = list(table_requests(table))
     else:
         requests = list(photo_requests(photos, position, heading)) or [Request(position=position)]
+    labelled = bool(table) or len(requests) > 1 or any(path.is_dir() for path in photos)
     writers: dict[str, Callable[[Any], None]] = {
-        "text": partial(caption_formats.write_text, labelled=bool(table) or len(requests) > 1, show_edits=dry_run),
+        "text": partial(caption_formats.write_text, labelled=labelled, show_edits=dry_run),
         "jsonl": write_json_lines,
         "csv": caption_formats.write_csv,
         "geojson": caption_formats.write_geojson,

@@ -27,7 +27,7 @@ def ranker(captions: tuple[Path, ...], out: Path | None, format: str) -> None:
     from geocap.support.settings import own_model_path
     from geocap.toponyms.index import PlaceIndex
 
-    examples = [example for path in captions for example in read_examples(path)]
+    examples = [example for path in captions for example in read_examples(path) if example.split != "test"]
     out = out or own_model_path(SHIPPED_RANKER)
     train_ranker(examples, PlaceIndex()).save(out)
     print_rows([{"captions": len(examples), "saved": str(out)}], format)

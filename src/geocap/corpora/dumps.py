@@ -1,7 +1,7 @@
 """Streaming Wikipedia and Wikivoyage in the forms people have them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ _DISAMBIGUATION = re.compile(r"\{\{\s*(disambig|disamb|dab|geodis|hndis|set inde
 _LIST_OF_MEANINGS = re.compile(r"(may|can|might) (also )?refer to|most (commonly|often) refers to")
 _WIKI_DATABASE = re.compile(r"([a-z_]+?)wiki(voyage)?\b")
 _MAX_BAD_LINES = 20
+_SHARD_ARTICLES = 500
+_SHARD_CHARACTERS = 2**21
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,19 @@ def read_dump(path: Path) -> Iterator[Article]:
         yield article
     if empty:
         raise InputError(f"{path} holds no articles; each needs a title and a text")
+
+
+def in_shards(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    """Work for one process at a time. Articles differ a thousandfold in length, so text counts as well as number."""
+    shard: list[Article] = []
+    characters = 0
+    for article in articles:
+        shard.append(article)
+        if (characters := characters + len(article.text)) > _SHARD_CHARACTERS or len(shard) == _SHARD_ARTICLES:
+            yield shard
+            shard, characters = [], 0
+    if shard:
+        yield shard
 
 
 def page_url(site: str, title: str) -> str:

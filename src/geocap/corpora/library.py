@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from geocap.corpora.dumps import Article, read_dump
+from geocap.corpora.dumps import Article, in_shards, read_dump
 from geocap.corpora.names import WrittenName, split_qualifier
 from geocap.support.errors import InputError, StoreError
-from geocap.support.executor import Workers, shards
+from geocap.support.executor import Workers
 from geocap.support.files import PathLike
 from geocap.support.progress import progress
 from geocap.support.settings import home_folder
@@ -21,7 +21,6 @@ from geocap.support.text import name_key, name_words, one_line
 
 FORMAT_VERSION = 1
 
-_SHARD_ARTICLES = 500
 _MOST_NAMESAKES = 300
 _SCHEMA = """
     CREATE TABLE articles(id INTEGER PRIMARY KEY, title, url, lat, lon, wikidata, text);
@@ -52,7 +51,7 @@ class Library:
         """Index a dump, replacing any of the same name. On failure the library is unchanged."""
         path = Path(dump)
         about: dict[str, Any] = {"name": name or source_name(path), "articles": 0, "origin": str(path)}
-        articles = shards(progress(read_dump(path), f"Indexing {about['name']}", "articles"), _SHARD_ARTICLES)
+        articles = in_shards(progress(read_dump(path), f"Indexing {about['name']}", "articles"))
         with self._folder.writing(about["name"], about) as database:
             database.executescript(_SCHEMA)
             for rows, names in (workers or Workers()).map(_prepare, articles):

@@ -12,21 +12,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geocap.corpora.dumps import Article, read_dump
+from geocap.corpora.dumps import Article, in_shards, read_dump
 from geocap.corpora.sentences import split_sentences
 from geocap.corpora.words import lemmas
 from geocap.object_types.good_turing import simple_good_turing
 from geocap.object_types.isa import classify
 from geocap.object_types.models import Keys, Ngrams, TypeModel, bigram_keys, save_models
 from geocap.support.errors import InputError
-from geocap.support.executor import Workers, shards
+from geocap.support.executor import Workers
 from geocap.support.progress import progress
 from geocap.toponyms.taxonomy import TYPES
 
 MIN_ARTICLES = 50
 """A type with fewer is thin, and uses its parent's model."""
 
-_SHARD_ARTICLES = 500
 # Counting is done on an even sample of this size, so memory is the same for any dump.
 _MAX_MODEL_BYTES = 24 * 2**20
 _MIN_COUNT = 2
@@ -63,9 +62,13 @@ def build_types(dumps: Sequence[Path], models_file: Path, corpora_folder: Path, 
         pooled = {name: sum(sizes[own] for own in members[name]) for name in TYPES}
         names = [name for name in TYPES if pooled[name] >= MIN_ARTICLES or name == "place"]
         jobs = ((name, b"".join(_sample([scratch / f"{own}.lemmas" for own in members[name]]))) for name in names)
-        counted = list(progress(workers.map(_count, jobs), "Counting n-grams", "types", len(names)))
+        counted, smoothed = [], []
+        # Smoothing stays in this process, so that NLTK is loaded once, and goes on while the workers count.
+        for own in progress(workers.map(_count, jobs), "Counting n-grams", "types", len(names)):
+            counted.append(own)
+            smoothed.append([_probabilities(counts, tally) for _, counts, tally in own.orders])
         words = _shared_vocabulary(counted)
-        models = [_model(name, pooled[name], own, words) for name, own in zip(names, counted, strict=True)]
+        models = [_model(name, pooled[name], counted[i], smoothed[i], words) for i, name in enumerate(names)]
         save_models(models_file, list(words), models, dict(sizes.most_common()))
         for name in TYPES:
             target = corpora_folder / f"{name}.jsonl.gz"
@@ -78,7 +81,7 @@ def build_types(dumps: Sequence[Path], models_file: Path, corpora_folder: Path, 
 
 def _write_corpora(articles: Iterable[Article], folder: Path, workers: Workers) -> Counter[str]:
     sizes: Counter[str] = Counter()
-    for by_type in workers.map(_sort_shard, shards(articles, _SHARD_ARTICLES)):
+    for by_type in workers.map(_sort_shard, in_shards(articles)):
         for name, part in by_type.items():
             sizes[name] += part.articles
             for suffix, content in ((".jsonl.gz", part.corpus), (".lemmas", part.lemma_lines)):
@@ -150,14 +153,19 @@ def _shared_vocabulary(counted: Sequence[_Counted]) -> dict[str, int]:
     return {word: number for number, word in enumerate(sorted(spread, key=lambda word: (-spread[word], word)))}
 
 
-def _model(name: str, articles: int, counted: _Counted, vocabulary: dict[str, int]) -> TypeModel:
+def _probabilities(kept_counts: Keys, counts_of_counts: Counter[int]) -> dict[int, float]:
+    estimate, seen = simple_good_turing(counts_of_counts), counts_of_counts.total()
+    # The paper's N0: the square of the number of n-grams seen, less that number.
+    unseen = estimate.unseen_mass / max(1, seen**2 - seen)
+    return {0: unseen} | {r: estimate.probability[r] for r in sorted({*kept_counts.tolist()})}
+
+
+def _model(
+    name: str, articles: int, counted: _Counted, smoothed: list[dict[int, float]], vocabulary: dict[str, int]
+) -> TypeModel:
     numbers = np.array([vocabulary[word] for word in counted.words], np.int64)
     orders = []
-    for rows, counts, counts_of_counts in counted.orders:
-        estimate, seen = simple_good_turing(counts_of_counts), counts_of_counts.total()
-        # The paper's N0: the square of the number of n-grams seen, less that number.
-        unseen = estimate.unseen_mass / max(1, seen**2 - seen)
-        probabilities = {0: unseen} | {r: estimate.probability[r] for r in sorted({*counts.tolist()})}
+    for (rows, counts, _), probabilities in zip(counted.orders, smoothed, strict=True):
         keys = numbers[rows[:, 0]] if rows.shape[1] == 1 else bigram_keys(*numbers[rows].T)
         order = np.argsort(keys)
         orders.append(Ngrams(keys[order], counts[order], probabilities))
