@@ -136,6 +136,12 @@ def test_real_tasks_are_short_enough_extractive_and_free_of_order(data, limit):
             assert is_subsequence(*(re.findall("[a-z]+", text.lower()) for text in (sentence.text, source)))
 
 
+def test_the_default_keeps_its_score(data, rows):
+    scores = rows("evaluate", "summaries", data / "summaries/dev.jsonl.gz", "--method", "default")
+    (overall,) = (row for row in scores if (row.get("group"), row["metric"]) == ("all", "rouge2"))
+    assert overall["recall"] >= 0.15
+
+
 def test_park_guell(data, run):
     text = run("summarize", "Parc Guell", "--docs", data / "landmarks/park-guell").stdout
     assert 100 < len(text.split()) <= 200 and "Gaudí" in text and not re.search("Chicago|Batlló|Artigas", text)
