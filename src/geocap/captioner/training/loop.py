@@ -61,6 +61,8 @@ def fit(
     regions: Regions | None = None,
 ) -> tuple[Weights, float]:
     """The weights with the lowest loss on `dev`, and that loss. Carries on from `checkpoint` if it exists."""
+    # Otherwise threads add up the gradients of looked-up rows in any order, and a seed would not fix the result.
+    torch.use_deterministic_algorithms(device() == "cpu")
     live = {name: value.clone().to(device()).requires_grad_() for name, value in weights.items()}
     network, optimizer = Network(config, live, torch), torch.optim.Adam(live.values())
     best, story = weights, {"epoch": 0, "best_epoch": 0, "best_loss": math.inf}
