@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import at, where, write_photo
+from helpers import at, square, where, write_photo, write_town
 
 import geocap
 from geocap.captioner.linking import link_names, tokenize
@@ -108,3 +108,10 @@ def test_a_trained_ranker_learns_what_the_captions_name(town, tmp_path, home, ru
     rankers = Ranker.load(), Ranker.load(home / "models" / "ranker.json")
     shipped, own = (around.neighbourhood.places[ranker.context(around).indices[0]].name for ranker in rankers)
     assert own == "River Test" != shipped
+
+
+def test_a_mere_label_is_not_named(tmp_path, run, rows):
+    extra = [(square(1500, 1500, 60), {"name": "l", "leisure": "park"})]
+    run("places", "add", write_town(tmp_path / "t.osm.pbf", extra))
+    names = [reference["name"] for reference in rows("caption", *where(1500, 1500))[0]["references"]]
+    assert names and "l" not in names

@@ -50,7 +50,9 @@ class Claim(NamedTuple):
 
 
 def is_generic(name: str) -> bool:
-    """A description rather than a name: "War Memorial", "Village Hall"."""
+    """A description rather than a name: "War Memorial", "Village Hall", or a mere label such as "B" or "12"."""
+    if re.fullmatch(r"[A-Za-z]|\d+", name):
+        return True
     return type_from_word(name) is not None or bool(_EVERYDAY_NAME.fullmatch(name) and name.endswith(("all", "rch")))
 
 
