@@ -83,6 +83,7 @@ class Captioner:
         self._ranker = Ranker.load(model_path(SHIPPED_RANKER, home))
         self._writer = Writer(Path(model) if model else SHIPPED_MODEL, house_names=house_names)
         self._place_only = place_only or self._writer.writes_its_own_subject
+        self._batch_size = _PLACE_BATCH if self._place_only else _PICTURE_BATCH
         self._lang, self._track, self._hint_due = lang, track, not online
         self._online = online
         options = {"place_only": place_only, "model": model and Path(model).absolute(), "lang": lang, "track": track}
@@ -109,7 +110,7 @@ class Captioner:
         # Overpass forbids parallel requests, and the picture model already uses every core.
         if workers is None or self._online or not (self._place_only or workers.cluster):
             workers = Workers()
-        batches = shards(requests, _PLACE_BATCH if self._place_only else _PICTURE_BATCH)
+        batches = shards(requests, self._batch_size)
         for captions, lacks_map in workers.map_with(
             self._twin, _caption_shard, batches, own=self, worth_it_from=_MANY_SHARDS if self._place_only else 2
         ):
@@ -117,7 +118,7 @@ class Captioner:
             yield from captions
 
     def captioned(self, requests: Iterable[Request]) -> Iterator[Captioned]:
-        for asked in shards(requests, _PLACE_BATCH if self._place_only else _PICTURE_BATCH):
+        for asked in shards(requests, self._batch_size):
             batch = list((map if self._place_only else on_threads)(self._read, asked))
             seen = [shot for shot in batch if shot.glance]
             for shot, subject in zip(seen, self._eye.subjects([s.glance for s in seen if s.glance]), strict=True):

@@ -109,7 +109,7 @@ def _synthetic(index: PlaceIndex, ranker: Ranker, usage: Usage, points: int, see
         candidates = _candidates(index, ranker, position, shown)
         if steps := sampler.phrase(candidates, subject):
             # On a map of points, the real captions know better which names to choose.
-            weight = not candidates.on_point_map
+            weight = 0 if candidates.on_point_map else 1
             tokens = [t for n, word in steps for t in (Token(True, n, weight), Token(False, WORDS.index(word)))]
             samples.append(_sample(candidates, subject, [*tokens, Token(False, WORDS.index(END))]))
     return pack(samples, MOST_CANDIDATES, _LENGTH)
@@ -151,7 +151,8 @@ def _real_sample(candidates: Candidates, number: int, said: str | None, frame: l
     tiers = candidates.tiers
     relation = [Token(False, WORDS.index(said), 1, 0)] if said and said in candidates.relations(number) else []
     samples = [_sample(candidates, 0, [Token(True, number, 1, 0), *relation])] if tiers[number] < Tier.REGION else []
-    if tiers[number] is Tier.TOWN and (before := [step for step in frame if tiers[step[0]] < Tier.TOWN][:2]):
+    before = [step for step in frame if tiers[step[0]] < Tier.TOWN][: MAX_NAMES - 1]
+    if tiers[number] is Tier.TOWN and before:
         tokens = [t for n, word in before for t in (Token(True, n, 0, 0), Token(False, WORDS.index(word), 0, 0))]
         samples.append(_sample(candidates, 0, [*tokens, Token(True, number, 1, 0, Tier.TOWN), *relation]))
     return samples

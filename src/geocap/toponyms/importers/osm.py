@@ -25,7 +25,7 @@ def read(path: Path) -> Iterator[Place]:
     if path.suffix.lower() in (".gz", ".bz2"):
         with open_bytes(path) as stream:
             stream.read(FREE_EXPANSION_BYTES + 2**20)
-            stream.read(2**20)
+            stream.read(2**20)  # the limit is checked as a read begins
     try:
         with tempfile.TemporaryDirectory() as scratch:
             small = path.stat().st_size < _LOCATIONS_IN_MEMORY_BYTES
