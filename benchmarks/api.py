@@ -11,8 +11,8 @@ from timing import DATA
 
 import geocap
 from geocap.corpora.dumps import read_dump
-from geocap.corpora.words import words
 from geocap.evaluation.rouge import rouge
+from geocap.text.tokens import words
 
 
 def warm(job):

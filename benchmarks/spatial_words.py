@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 
 from geocap import PlaceIndex, Position
-from geocap.captioner.model_store import SHIPPED_MODEL
-from geocap.captioner.ranker import Ranker
-from geocap.captioner.subjects import Subject
-from geocap.captioner.usage import read_usage
-from geocap.captioner.writing import Brief, Writer
+from geocap.captioner.datasets.usage import read_usage
+from geocap.captioner.models.generator import CaptionGenerator, Situation
+from geocap.captioner.models.ranker import Ranker
+from geocap.captioner.models.store import SHIPPED_MODEL
+from geocap.captioner.subject.vocabulary import Subject
 from geocap.cli.output import print_rows
 from geocap.evaluation.captions import with_random_names
 from geocap.evaluation.spatial import score_expressions, usage_of
@@ -27,9 +27,9 @@ def main(home):
     positions = [Position(generator.uniform(47.03, 47.29), generator.uniform(9.45, 9.65)) for _ in range(3000)]
     near = index.sample(3000, generator)
     positions += [Position(p.lat + generator.gauss(0, 0.001), p.lon + generator.gauss(0, 0.001)) for p in near]
-    writer, claims, shuffled, compass = Writer(SHIPPED_MODEL, constrained=False), [], [], []
+    writer, claims, shuffled, compass = CaptionGenerator(SHIPPED_MODEL, constrained=False), [], [], []
     for batch in shards(map(index.around, positions), 64):
-        briefs = [Brief(Viewpoint(around), ranker.context(around), generator.choice(SUBJECTS)) for around in batch]
+        briefs = [Situation(Viewpoint(around), ranker.context(around), generator.choice(SUBJECTS)) for around in batch]
         for brief, written in zip(briefs, writer.write(briefs), strict=True):
             claims += written.claims
             shuffled += with_random_names(written.claims, brief, generator)

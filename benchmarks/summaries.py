@@ -11,9 +11,9 @@ from geocap import Summarizer
 from geocap.cli.output import print_sections
 from geocap.evaluation.summaries import evaluate_summaries, method_outputs, read_scorable_tasks
 from geocap.object_types.models import load_models
-from geocap.summarizer.content import SHIPPED_CONTENT_MODEL
+from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL
 from geocap.summarizer.results import METHODS
-from geocap.summarizer.training import train_content_model
+from geocap.summarizer.training.content import train_content_model
 from geocap.support.settings import own_model_path
 
 DATA = Path(os.environ["GEOCAP_DATA"])

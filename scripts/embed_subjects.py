@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from transformers import AutoTokenizer, SiglipTextModel
 
-from geocap.captioner.subjects import EMBEDDINGS_FILE, ENCODER, ENCODER_REVISION, read_vocabulary
+from geocap.captioner.subject.vocabulary import EMBEDDINGS_FILE, ENCODER, ENCODER_REVISION, read_vocabulary
 
 
 def main():

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from geocap.corpora.documents import MAX_DOCUMENTS, MAX_TOTAL_CHARACTERS
+from geocap.corpora.document import MAX_DOCUMENTS, MAX_TOTAL_CHARACTERS
 
 GEOCAP = [sys.executable, "-m", "geocap"]
 

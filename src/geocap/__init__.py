@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from geocap.captioner.requests import Request, photo_requests, table_requests
     from geocap.captioner.results import Address, Caption, Reference
     from geocap.captioner.saving import save_captions, undo
-    from geocap.corpora.documents import Document
+    from geocap.corpora.document import Document
     from geocap.corpora.library import Library
-    from geocap.describer.joining import Describer, Description
+    from geocap.describer.pipeline import Describer, Description
     from geocap.photos.tracks import Track
     from geocap.summarizer.pipeline import Summarizer
     from geocap.summarizer.results import SourcedSentence, Summary
@@ -29,10 +29,10 @@ _EXPORTS = {
     "captioner.requests": "Request photo_requests table_requests",
     "captioner.results": "Address Caption Reference",
     "captioner.saving": "save_captions undo",
-    "describer.joining": "Describer Description",
+    "describer.pipeline": "Describer Description",
     "photos.tracks": "Track",
     "support.executor": "Workers",
-    "corpora.documents": "Document",
+    "corpora.document": "Document",
     "corpora.library": "Library",
     "summarizer.pipeline": "Summarizer",
     "summarizer.results": "SourcedSentence Summary",

@@ -8,8 +8,8 @@ from geocap.summarizer.results import Summary
 from geocap.support.files import PathLike
 
 if TYPE_CHECKING:
-    from geocap.corpora.documents import Document
-    from geocap.describer.joining import Description
+    from geocap.corpora.document import Document
+    from geocap.describer.pipeline import Description
 
 
 def caption(
@@ -59,6 +59,6 @@ def describe(
     home: PathLike | None = None,
 ) -> "Description":
     """A photo's caption, with a summary of the place that it shows or was taken in."""
-    from geocap.describer.joining import Describer
+    from geocap.describer.pipeline import Describer
 
     return Describer(home=home, online=online).describe(photo, lat=lat, lon=lon)

@@ -9,9 +9,9 @@ import pytest
 from helpers import at, square, where, write_photo, write_town
 
 import geocap
-from geocap.captioner.linking import link_names, tokenize
-from geocap.captioner.ranker import Ranker
-from geocap.captioner.wording import with_article
+from geocap.captioner.datasets.linking import link_names, tokenize
+from geocap.captioner.models.ranker import Ranker
+from geocap.captioner.realization import with_article
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_references_are_the_captions_names_in_order(town):
     ("name", "kind", "phrase"),
     [
         ("River Welland", "river", "the River Welland"),
-        ("Eye Brook", "river", "Eye Brook"),
+        ("SubjectRecognizer Brook", "river", "SubjectRecognizer Brook"),
         ("A606", "road", "the A606"),
         ("The Wheatsheaf", "pub", "The Wheatsheaf"),
         ("Oceanographic Museum", "museum", "the Oceanographic Museum"),

@@ -9,9 +9,9 @@ from helpers import PALACE_PHOTO, at
 from PIL import Image
 
 import geocap
-from geocap.captioner.examples import read_examples
-from geocap.captioner.model_store import SHIPPED_MODEL, load_model
-from geocap.captioner.network import Config, Inputs, Network
+from geocap.captioner.datasets.examples import read_examples
+from geocap.captioner.models.network import Config, Inputs, Network
+from geocap.captioner.models.store import SHIPPED_MODEL, load_model
 from geocap.captioner.training import loop
 
 SUBJECTS = {"pagoda": PALACE_PHOTO, "flower": PALACE_PHOTO.with_name("flower.jpg")}

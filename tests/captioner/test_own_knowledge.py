@@ -5,7 +5,7 @@ import pytest
 from helpers import PALACE_PHOTO, at, square, where, write_photo, write_town
 
 import geocap
-from geocap.captioner.vision import ImageEncoder
+from geocap.captioner.subject.encoder import ImageEncoder
 
 
 def test_own_places_outrank_the_map(town, tmp_path, run):

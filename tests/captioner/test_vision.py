@@ -7,7 +7,7 @@ from helpers import PALACE_PHOTO, write_photo
 from PIL import Image
 
 import geocap
-from geocap.captioner.subjects import EMBEDDINGS_FILE, read_vocabulary, vocabulary
+from geocap.captioner.subject.vocabulary import EMBEDDINGS_FILE, read_vocabulary, vocabulary
 from geocap.toponyms.taxonomy import TYPES
 
 
@@ -55,9 +55,9 @@ def test_the_image_tower_agrees_with_transformers():
     import torch
     from transformers import SiglipVisionModel
 
-    from geocap.captioner.hub import model_files
-    from geocap.captioner.subjects import ENCODER, ENCODER_REVISION
-    from geocap.captioner.vision import ImageEncoder
+    from geocap.captioner.subject.encoder import ImageEncoder
+    from geocap.captioner.subject.hub import model_files
+    from geocap.captioner.subject.vocabulary import ENCODER, ENCODER_REVISION
 
     picture = Image.open(PALACE_PHOTO).resize((224, 224))
     ours = ImageEncoder().embed([picture])[0]

@@ -4,9 +4,9 @@ import textwrap
 import pytest
 from helpers import EXAMPLE_PAGES
 
-from geocap.corpora.documents import read_documents
-from geocap.corpora.sentences import split_sentences
+from geocap.corpora.readers import read_documents
 from geocap.corpora.wikitext import plain_text
+from geocap.text.sentences import split_sentences
 
 
 @pytest.mark.parametrize(

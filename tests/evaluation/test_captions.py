@@ -7,7 +7,7 @@ from pycocoevalcap.bleu.bleu import Bleu
 from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge
 
-from geocap.captioner.usage import Usage
+from geocap.captioner.datasets.usage import Usage
 from geocap.evaluation import caption_metrics
 from geocap.evaluation.spatial import score_expressions
 

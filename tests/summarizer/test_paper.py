@@ -8,8 +8,8 @@ import geocap
 from geocap import Document
 from geocap.object_types.models import Ngrams, load_models
 from geocap.summarizer import paper
+from geocap.summarizer.analysis.sentences import read_sentences
 from geocap.summarizer.results import METHODS
-from geocap.summarizer.sentences import read_sentences
 from geocap.toponyms.taxonomy import TYPES
 
 

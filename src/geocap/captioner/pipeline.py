@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from geocap.captioner.looking import Eye, Glance
-from geocap.captioner.model_store import SHIPPED_MODEL
-from geocap.captioner.ranker import SHIPPED_RANKER, Ranker
-from geocap.captioner.reporting import in_private_zone, of_subject, placed
+from geocap.captioner.fields import in_private_zone, of_subject, placed
+from geocap.captioner.models.generator import NO_PICTURE, CaptionGenerator, Situation
+from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
+from geocap.captioner.models.store import SHIPPED_MODEL
+from geocap.captioner.realization import Claim
 from geocap.captioner.requests import Request
 from geocap.captioner.results import Caption
-from geocap.captioner.subjects import PICTURE_SIZE, Subject
-from geocap.captioner.wording import Claim
-from geocap.captioner.writing import NO_PICTURE, Brief, Writer
+from geocap.captioner.subject.recognizer import PreparedPicture, SubjectRecognizer
+from geocap.captioner.subject.vocabulary import PICTURE_SIZE, Subject
 from geocap.photos.gps import NoPositionError, read_position
 from geocap.photos.pictures import check_photo, read_picture
 from geocap.support.errors import InputError
@@ -54,7 +54,7 @@ class _Shot:
 
     request: Request
     position: Position | None = None
-    glance: Glance | None = None
+    glance: PreparedPicture | None = None
     subject: Subject | None = None
     error: str | None = None
 
@@ -76,13 +76,13 @@ class Captioner:
         """`online` lets geocap ask Overpass for the map of each photo's 2 km grid cell, except in private zones."""
         self.index = self._asking_index = PlaceIndex(home)
         if online:
-            from geocap.toponyms.overpass import OverpassCells
+            from geocap.toponyms.remote.overpass import OverpassCells
 
             self._asking_index = PlaceIndex(home, online=OverpassCells(self.index.home, Settings.load(home)))
-        self._zones, self._eye = PrivateZones(home), Eye(home_folder(home))
+        self._zones, self._recognizer = PrivateZones(home), SubjectRecognizer(home_folder(home))
         self._ranker = Ranker.load(model_path(SHIPPED_RANKER, home))
-        self._writer = Writer(Path(model) if model else SHIPPED_MODEL, house_names=house_names)
-        self._place_only = place_only or self._writer.writes_its_own_subject
+        self._generator = CaptionGenerator(Path(model) if model else SHIPPED_MODEL, house_names=house_names)
+        self._place_only = place_only or self._generator.writes_its_own_subject
         self._batch_size = _PLACE_BATCH if self._place_only else _PICTURE_BATCH
         self._lang, self._track, self._hint_due = lang, track, not online
         self._online = online
@@ -121,7 +121,9 @@ class Captioner:
         for asked in shards(requests, self._batch_size):
             batch = list((map if self._place_only else on_threads)(self._read, asked))
             seen = [shot for shot in batch if shot.glance]
-            for shot, subject in zip(seen, self._eye.subjects([s.glance for s in seen if s.glance]), strict=True):
+            for shot, subject in zip(
+                seen, self._recognizer.subjects([s.glance for s in seen if s.glance]), strict=True
+            ):
                 shot.subject = subject
             yield from self._finish(batch)
 
@@ -135,12 +137,12 @@ class Captioner:
         try:
             if shot.error:
                 return shot
-            if self._writer.needs_picture:
+            if self._generator.needs_picture:
                 if file is None:
                     raise InputError(NO_PICTURE)
                 read_picture(file, PICTURE_SIZE)
             elif file and not self._place_only:
-                shot.glance = self._eye.glance(file)
+                shot.glance = self._recognizer.glance(file)
             elif file and position:
                 check_photo(file)
             if file and not position:
@@ -154,23 +156,25 @@ class Captioner:
 
     def _finish(self, batch: list[_Shot]) -> Iterator[Captioned]:
         private = {i for i, shot in enumerate(batch) if shot.position and self._zones.covers(shot.position)}
-        briefs = {i: self._brief(shot, shot.position, i in private) for i, shot in enumerate(batch) if shot.position}
-        public = [i for i in briefs if i not in private]
-        written = dict(zip(public, self._writer.write([briefs[i] for i in public]), strict=True))
-        written |= {i: in_private_zone(briefs[i]) for i in private}
+        situations = {
+            i: self._situation(shot, shot.position, i in private) for i, shot in enumerate(batch) if shot.position
+        }
+        public = [i for i in situations if i not in private]
+        written = dict(zip(public, self._generator.write([situations[i] for i in public]), strict=True))
+        written |= {i: in_private_zone(situations[i]) for i in private}
         for i, shot in enumerate(batch):
             file = shot.request.file
             caption = of_subject(Caption(shot.request.id, str(file) if file else None, error=shot.error), shot.subject)
-            if i in briefs:
-                caption = placed(caption, briefs[i], written[i], i in private)
-                yield Captioned(caption, None if i in private else briefs[i].view, tuple(written[i].claims))
+            if i in situations:
+                caption = placed(caption, situations[i], written[i], i in private)
+                yield Captioned(caption, None if i in private else situations[i].view, tuple(written[i].claims))
             else:
                 yield Captioned(caption)
 
-    def _brief(self, shot: _Shot, position: Position, is_private: bool) -> Brief:
+    def _situation(self, shot: _Shot, position: Position, is_private: bool) -> Situation:
         surroundings = (self.index if is_private else self._asking_index).around(position)
         view = Viewpoint(surroundings, shot.subject.place_types if shot.subject else ())
-        return Brief(view, self._ranker.context(surroundings), shot.subject, shot.request.path, self._lang)
+        return Situation(view, self._ranker.context(surroundings), shot.subject, shot.request.path, self._lang)
 
 
 def _caption_shard(captioner: Captioner, requests: list[Request]) -> tuple[list[Caption], bool]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from geocap.captioner.reporting import annotation_of
+from geocap.captioner.fields import annotation_of
 from geocap.captioner.results import Caption
 from geocap.photos.pictures import find_photos
 from geocap.photos.writing import Edit, MetadataWriter

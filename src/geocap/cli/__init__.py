@@ -15,7 +15,7 @@ from geocap.support.progress import log
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from geocap.support.text import one_line
+        from geocap.support.strings import one_line
 
         click.echo(f"geocap: {one_line(record.getMessage())}", err=True)
 

@@ -12,7 +12,7 @@ from geocap.captioner.results import Address, Caption
 from geocap.cli.output import to_json
 from geocap.photos.gps import NO_POSITION_REMEDY
 from geocap.support.progress import log
-from geocap.support.text import one_line
+from geocap.support.strings import one_line
 
 if TYPE_CHECKING:
     from geocap.photos.writing import Edit

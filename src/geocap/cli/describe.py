@@ -11,7 +11,7 @@ from geocap.cli.output import print_batch, write_json_lines
 from geocap.support.progress import log, progress
 
 if TYPE_CHECKING:
-    from geocap.describer.joining import Description
+    from geocap.describer.pipeline import Description
 
 
 @click.command()
@@ -41,8 +41,8 @@ def describe(
         raise click.UsageError(f"--html would overwrite {html}; give a name that ends in .html")
 
     from geocap.captioner.requests import photo_requests
-    from geocap.describer.joining import Describer
-    from geocap.describer.page import writing_page
+    from geocap.describer.pipeline import Describer
+    from geocap.describer.report import writing_page
 
     requests = list(photo_requests(photos, position, heading))
     describer = Describer(
@@ -54,7 +54,7 @@ def describe(
 
 
 def _write_text(descriptions: Iterable["Description"]) -> None:
-    from geocap.support.text import one_line
+    from geocap.support.strings import one_line
 
     credits: dict[str, None] = {}
     for result in descriptions:

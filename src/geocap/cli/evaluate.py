@@ -76,11 +76,11 @@ def captions(
     format: str,
 ) -> None:
     """Caption metrics, name hit and the use of spatial words. With a split column, only test rows count."""
-    from geocap.captioner.examples import read_examples
-    from geocap.captioner.model_store import SHIPPED_MODEL
-    from geocap.captioner.ranker import SHIPPED_RANKER, Ranker
-    from geocap.captioner.usage import read_usage
-    from geocap.captioner.writing import Writer
+    from geocap.captioner.datasets.examples import read_examples
+    from geocap.captioner.datasets.usage import read_usage
+    from geocap.captioner.models.generator import CaptionGenerator
+    from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
+    from geocap.captioner.models.store import SHIPPED_MODEL
     from geocap.evaluation.captions import System, baseline, evaluate_captions
     from geocap.evaluation.spatial import plot_usage
     from geocap.support.settings import model_path
@@ -88,7 +88,9 @@ def captions(
 
     examples = read_examples(table, images)
     folders = {str(folder): folder for folder in models} or {"shipped": SHIPPED_MODEL}
-    systems: dict[str, System] = {n: Writer(path, constrained=not unconstrained).write for n, path in folders.items()}
+    systems: dict[str, System] = {
+        n: CaptionGenerator(path, constrained=not unconstrained).write for n, path in folders.items()
+    }
     report = evaluate_captions(
         [example for example in examples if example.split == "test"] or examples,
         systems | {name: baseline(name) for name in baselines},

@@ -70,7 +70,7 @@ def print_rows(rows: Sequence[Mapping[str, Any]], format: str, columns: Sequence
 
 
 def _cell(value: object) -> str:
-    from geocap.support.text import one_line
+    from geocap.support.strings import one_line
 
     if isinstance(value, tuple | list):
         return ", ".join(map(_cell, value))

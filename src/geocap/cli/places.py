@@ -14,9 +14,9 @@ from geocap.support.errors import InputError
 from geocap.support.progress import log
 
 if TYPE_CHECKING:
-    from geocap.toponyms.geofabrik import Geofabrik
     from geocap.toponyms.index import PlaceIndex
     from geocap.toponyms.place import Place
+    from geocap.toponyms.remote.geofabrik import Geofabrik
 
 _SOURCE_COLUMNS = ("name", "format", "places", "bounds")
 _limit_option = click.option(
@@ -54,7 +54,7 @@ def add(items: tuple[str, ...], for_photos: bool, yes: bool, name: str | None, c
     @cache
     def geofabrik() -> "Geofabrik":
         from geocap.support.settings import Settings
-        from geocap.toponyms.geofabrik import Geofabrik
+        from geocap.toponyms.remote.geofabrik import Geofabrik
 
         return Geofabrik(index, Settings.load())
 

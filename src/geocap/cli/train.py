@@ -21,8 +21,8 @@ def train() -> None:
 @format_option()
 def ranker(captions: tuple[Path, ...], out: Path | None, format: str) -> None:
     """Fit the context ranker to tables of lat, lon and caption, against the maps that have been added."""
-    from geocap.captioner.examples import read_examples
-    from geocap.captioner.ranker import SHIPPED_RANKER
+    from geocap.captioner.datasets.examples import read_examples
+    from geocap.captioner.models.ranker import SHIPPED_RANKER
     from geocap.captioner.training.ranker import train_ranker
     from geocap.support.settings import own_model_path
     from geocap.toponyms.index import PlaceIndex
@@ -40,9 +40,9 @@ def ranker(captions: tuple[Path, ...], out: Path | None, format: str) -> None:
 def summarizer(tasks: tuple[Path, ...], out: Path | None, format: str) -> None:
     """Learn what to select from tasks with documents and references."""
     from geocap.object_types.models import SHIPPED_MODELS, load_models
-    from geocap.summarizer.content import SHIPPED_CONTENT_MODEL
+    from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL
     from geocap.summarizer.tasks import read_tasks
-    from geocap.summarizer.training import train_content_model
+    from geocap.summarizer.training.content import train_content_model
     from geocap.support.settings import model_path, own_model_path
 
     examples = [task for path in tasks for task in read_tasks(path)]
@@ -84,11 +84,11 @@ def captioner(
 
     from dataclasses import replace
 
-    from geocap.captioner.examples import read_examples
-    from geocap.captioner.model_store import save_model
-    from geocap.captioner.ranker import SHIPPED_RANKER, Ranker
+    from geocap.captioner.datasets.examples import read_examples
+    from geocap.captioner.datasets.usage import read_usage
+    from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
+    from geocap.captioner.models.store import save_model
     from geocap.captioner.training import loop, paper, pointer
-    from geocap.captioner.usage import read_usage
     from geocap.support.settings import model_path
     from geocap.toponyms.index import PlaceIndex
 

@@ -17,7 +17,8 @@ from geocap.support.files import PathLike
 from geocap.support.progress import progress
 from geocap.support.settings import home_folder
 from geocap.support.stores import Store, StoreFolder, source_name
-from geocap.support.text import name_key, name_words, one_line
+from geocap.support.strings import one_line
+from geocap.text.normalization import name_key, name_words
 
 FORMAT_VERSION = 1
 

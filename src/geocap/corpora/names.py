@@ -6,11 +6,11 @@ from functools import cache
 
 from rapidfuzz.distance import OSA
 
-from geocap.support.text import name_words
+from geocap.text.english.names import LINKING_WORDS
+from geocap.text.normalization import name_words
 from geocap.toponyms.taxonomy import type_from_word
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|&")
-_LINKING_WORDS = {"of", "the", "and", "de", "la", "du", "del", "di"}
 _QUALIFIER = re.compile(r", | \(")
 _LONGER_NAME = re.compile(r"[ -][A-Z]|-[a-z]")
 _ENDS_WITH_NAME = re.compile(
@@ -41,7 +41,7 @@ class WrittenName:
         tokens = [
             (like, token.start(), token.end())
             for token in WORD.finditer(text)
-            if token[0].lower() not in _LINKING_WORDS and token[0] != "&"
+            if token[0].lower() not in LINKING_WORDS and token[0] != "&"
             for like in self._matching(token[0]) or [frozenset()]
         ]
         for i, (like, start, _) in enumerate(tokens):
@@ -81,4 +81,4 @@ class WrittenName:
 
 
 def _significant(words: list[str]) -> list[str]:
-    return [word for word in words if word not in _LINKING_WORDS]
+    return [word for word in words if word not in LINKING_WORDS]

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 import shapely
 
-from geocap.captioner.wording import Claim
+from geocap.captioner.realization import Claim
 from geocap.toponyms.geometry import metres_per_unit
 from geocap.toponyms.place import Place
 from geocap.toponyms.relations import Viewpoint
@@ -31,14 +31,14 @@ class _Canvas:
 
 
 def sketch_map(view: Viewpoint, claims: Sequence[Claim], lang: str) -> str:
-    surroundings, cell = view.surroundings, view.surroundings.neighbourhood
+    surroundings, neighbourhood = view.surroundings, view.surroundings.neighbourhood
     named = [seen for _, seen in claims if not seen.place.kind.is_a("division")]
     reach = max(_MIN_REACH_M, 1.3 * named[0].distance_m) if named else 2_000
     canvas = _Canvas(view, reach)
-    drawn = (cell.has_shape & ~cell.of_type("area", "settlement", "tunnel")) | (
-        cell.of_type("settlement") & ~cell.has_shape
+    drawn = (neighbourhood.has_shape & ~neighbourhood.of_type("area", "settlement", "tunnel")) | (
+        neighbourhood.of_type("settlement") & ~neighbourhood.has_shape
     )
-    around = [cell.places[i] for i in surroundings.within(1.6 * reach, drawn)[:_MOST_FEATURES]]
+    around = [neighbourhood.places[i] for i in surroundings.within(1.6 * reach, drawn)[:_MOST_FEATURES]]
     parts = [_path(canvas.clipped(place), _style(place)) for place in sorted(around, key=lambda p: -p.area_m2)]
     labels, taken = [], [(0.0, 0.0)]
     for seen in named:

@@ -6,23 +6,23 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from statistics import fmean
 
-from geocap.captioner.examples import Example
-from geocap.captioner.linking import link_names, relation_before, tokenize
-from geocap.captioner.ranker import Ranker
-from geocap.captioner.usage import Usage
-from geocap.captioner.wording import Claim, write_caption
-from geocap.captioner.writing import Brief, Written
+from geocap.captioner.datasets.examples import Example
+from geocap.captioner.datasets.linking import link_names, relation_before, tokenize
+from geocap.captioner.datasets.usage import Usage
+from geocap.captioner.models.generator import Generated, Situation
+from geocap.captioner.models.ranker import Ranker
+from geocap.captioner.realization import Claim, realize
 from geocap.evaluation import caption_metrics
 from geocap.evaluation.baselines import BASELINES
 from geocap.evaluation.spatial import ExpressionScore, score_expressions, usage_of
 from geocap.evaluation.statistics import SEED, Comparison, compare_pairs
 from geocap.support.executor import shards
 from geocap.support.progress import progress
-from geocap.support.text import name_key, name_words
+from geocap.text.normalization import name_key, name_words
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.relations import DIRECTIONS, Viewpoint
 
-System = Callable[[Sequence[Brief]], list[Written]]
+System = Callable[[Sequence[Situation]], list[Generated]]
 
 NAMES_COUNTED = 2
 
@@ -50,13 +50,13 @@ class CaptionReport:
 class _Record:
     """One system's output, with what can be judged only while the map is at hand."""
 
-    written: list[Written] = field(default_factory=list)
+    written: list[Generated] = field(default_factory=list)
     truths: list[tuple[str, bool]] = field(default_factory=list)
     shuffled: list[Claim] = field(default_factory=list)
 
 
 def baseline(name: str) -> System:
-    return lambda briefs: [Written(write_caption(b.subject, claims := BASELINES[name](b)), claims) for b in briefs]
+    return lambda situations: [Generated(realize(b.subject, claims := BASELINES[name](b)), claims) for b in situations]
 
 
 def evaluate_captions(
@@ -72,14 +72,18 @@ def evaluate_captions(
     records, human_claims, generator = {name: _Record() for name in systems}, [], random.Random(SEED)
     for batch in shards(progress(examples, "Captioning", "photos"), _BATCH_SIZE):
         around = [index.around(example.position) for example in batch]
-        briefs = [Brief(Viewpoint(s), ranker.context(s), file=e.file) for s, e in zip(around, batch, strict=True)]
+        situations = [
+            Situation(Viewpoint(s), ranker.context(s), file=e.file) for s, e in zip(around, batch, strict=True)
+        ]
         for name, system in systems.items():
-            for brief, written in zip(briefs, system(briefs), strict=True):
+            for situation, written in zip(situations, system(situations), strict=True):
                 records[name].written.append(written)
-                records[name].truths += [(r, r in brief.view.true_relations(seen)) for r, seen in written.claims]
-                records[name].shuffled += with_random_names(written.claims, brief, generator)
+                records[name].truths += [(r, r in situation.view.true_relations(seen)) for r, seen in written.claims]
+                records[name].shuffled += with_random_names(written.claims, situation, generator)
         if usage is None:
-            human_claims += [c for e, brief in zip(batch, briefs, strict=True) for c in _claims_in(e.caption, brief)]
+            human_claims += [
+                c for e, situation in zip(batch, situations, strict=True) for c in _claims_in(e.caption, situation)
+            ]
     usages = {"people": usage or usage_of(human_claims)}
     scores: list[CaptionScore] = []
     expressions: list[ExpressionScore] = []
@@ -100,14 +104,14 @@ def evaluate_captions(
     return CaptionReport(tuple(scores), tuple(expressions), tuple(comparisons), usages, signature)
 
 
-def with_random_names(claims: Sequence[Claim], brief: Brief, generator: random.Random) -> list[Claim]:
-    indices = brief.context.indices
+def with_random_names(claims: Sequence[Claim], situation: Situation, generator: random.Random) -> list[Claim]:
+    indices = situation.context.indices
     picks = [generator.randrange(len(indices)) for _ in claims] if len(indices) else []
-    return list(map(Claim, (claim.relation for claim in claims), brief.view.surroundings.sightings(indices[picks])))
+    return list(map(Claim, (claim.relation for claim in claims), situation.view.surroundings.sightings(indices[picks])))
 
 
-def _claims_in(caption: str, brief: Brief) -> Iterator[Claim]:
-    words, sightings = tokenize(caption), brief.view.surroundings.sightings(brief.context.indices)
+def _claims_in(caption: str, situation: Situation) -> Iterator[Claim]:
+    words, sightings = tokenize(caption), situation.view.surroundings.sightings(situation.context.indices)
     for mention in link_names(words, [seen.place for seen in sightings]):
         if relation := relation_before(words, mention.start):
             yield Claim(relation, sightings[mention.place])

@@ -4,9 +4,16 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from geocap.captioner.candidates import in_outskirts, is_built, is_nameable, regions, repeats, within
-from geocap.captioner.ranker import Context
-from geocap.captioner.wording import Claim
+from geocap.captioner.models.pointer.candidates import (
+    enclosing_sighting,
+    in_outskirts,
+    is_built,
+    is_nameable,
+    regions,
+    repeats_name,
+)
+from geocap.captioner.models.ranker import Context
+from geocap.captioner.realization import Claim
 from geocap.toponyms.geometry import turn
 from geocap.toponyms.index import REMOTE_TOWN_M
 from geocap.toponyms.relations import DIRECTIONS, NEAR_LARGE_M, NEAR_M, Viewpoint
@@ -30,7 +37,7 @@ def claims_by_rule(view: Viewpoint, context: Context) -> list[Claim]:
     town = _distinct(_true(view, _town(view, context, spot)))
     claims = _distinct(spot[:2] + town[-1:] if spot[1:] else spot + town)
     if len(claims) < 2 or not town or (len(claims) == 2 and town[-1].relation != "in"):
-        claims = _distinct(claims + [Claim("in", within(view, place)) for place in regions(view)])
+        claims = _distinct(claims + [Claim("in", enclosing_sighting(view, place)) for place in regions(view)])
     return claims[:MAX_CLAIMS]
 
 
@@ -41,15 +48,15 @@ def _true(view: Viewpoint, claims: Iterable[Claim]) -> Iterator[Claim]:
 def _distinct(claims: Iterable[Claim]) -> list[Claim]:
     kept: list[Claim] = []
     for claim in claims:
-        if not any(repeats(claim.seen.place, other.seen.place) for other in kept):
+        if not any(repeats_name(claim.seen.place, other.seen.place) for other in kept):
             kept.append(claim)
     return kept
 
 
 def _spot(view: Viewpoint, context: Context) -> Iterator[Claim]:
     """The park, street or landmark."""
-    surroundings, cell = view.surroundings, view.surroundings.neighbourhood
-    nameable = (cell.salience >= 2) & ~cell.of_type("settlement", "division")
+    surroundings, neighbourhood = view.surroundings, view.surroundings.neighbourhood
+    nameable = (neighbourhood.salience >= 2) & ~neighbourhood.of_type("settlement", "division")
     close = [
         seen
         for seen in surroundings.sightings(surroundings.within(_BESIDE_LANDMARK_M, nameable))
@@ -101,18 +108,22 @@ def _on(way: Sighting) -> Claim:
 
 def _nearby(view: Viewpoint, context: Context) -> list[Claim]:
     """The best-ranked place that is close enough for its importance."""
-    surroundings, cell = view.surroundings, view.surroundings.neighbourhood
+    surroundings, neighbourhood = view.surroundings, view.surroundings.neighbourhood
     town = view.locality.town
     built_up = town is not None and not in_outskirts(view, town)
     reach = np.select(
-        [cell.of_type("way", "waterway"), cell.salience == 2, cell.of_type("mountain", "water")],
+        [
+            neighbourhood.of_type("way", "waterway"),
+            neighbourhood.salience == 2,
+            neighbourhood.of_type("mountain", "water"),
+        ],
         [_NEAR_LINE_M, _NEAR_MINOR_M, NEAR_M],
         _NEAR_LANDMARK_M,
     )
     reach = np.minimum(reach, _NEAR_IN_TOWN_M) if built_up else reach
-    eligible = (surroundings.distance_m <= reach) & (cell.salience >= 2) & ~cell.of_type("settlement")
+    eligible = (surroundings.distance_m <= reach) & (neighbourhood.salience >= 2) & ~neighbourhood.of_type("settlement")
     ranked = context.indices[eligible[context.indices]]
-    roads = cell.of_type("way")[ranked]
+    roads = neighbourhood.of_type("way")[ranked]
     # One road is as good as another, so the nearest serves, and only when there is nothing else.
     ranked = np.concatenate([ranked[~roads], ranked[roads][np.argsort(surroundings.distance_m[ranked[roads]])]])
     best = next((seen for seen in surroundings.sightings(ranked) if is_nameable(view, seen)), None)
@@ -122,12 +133,12 @@ def _nearby(view: Viewpoint, context: Context) -> list[Claim]:
 def _town(view: Viewpoint, context: Context, spot: list[Claim]) -> Iterator[Claim]:
     district, town = view.locality.district, view.locality.town
     if district:
-        yield Claim("in", within(view, district))
+        yield Claim("in", enclosing_sighting(view, district))
     said_near = any(claim.relation == "near" for claim in spot)
     if town:
         close_by = view.surroundings.from_centre(town)[0] <= 2 * _NEAR_TOWN_M
         rural = not district and not said_near and close_by and in_outskirts(view, town)
-        yield Claim("near" if rural else "in", within(view, town))
+        yield Claim("near" if rural else "in", enclosing_sighting(view, town))
     elif not district and (seen := _nearest_town(view, context)):
         relations = view.true_relations(seen)
         from_centre, bearing = view.surroundings.from_centre(seen.place)
@@ -142,11 +153,11 @@ def _nearest_town(view: Viewpoint, context: Context) -> Sighting | None:
     """The best-ranked settlement close by, or else the nearest; in the camera's own country if possible."""
     if view.locality.open_sea:
         return None
-    surroundings, cell = view.surroundings, view.surroundings.neighbourhood
-    towns = cell.of_type("settlement") & ~cell.of_type("suburb")
+    surroundings, neighbourhood = view.surroundings, view.surroundings.neighbourhood
+    towns = neighbourhood.of_type("settlement") & ~neighbourhood.of_type("suburb")
     ranked = surroundings.sightings(context.indices[towns[context.indices]][:10])
     close = [seen for seen in ranked if surroundings.from_centre(seen.place)[0] <= NEAR_LARGE_M]
-    close += surroundings.sightings(surroundings.within(NEAR_LARGE_M, cell.of_type("settlement"))[:10])
+    close += surroundings.sightings(surroundings.within(NEAR_LARGE_M, neighbourhood.of_type("settlement"))[:10])
     options = close or surroundings.sightings(surroundings.within(REMOTE_TOWN_M, towns)[:5])
     country = view.locality.country
     own_side = (None, country.country_code if country else None)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from geocap.captioner.usage import EXPRESSIONS, Usage
-from geocap.captioner.wording import Claim
+from geocap.captioner.datasets.usage import EXPRESSIONS, Usage
+from geocap.captioner.realization import Claim
 from geocap.support.errors import InputError
 
 # The published counts put everything further into their last bin.

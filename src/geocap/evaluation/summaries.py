@@ -8,7 +8,7 @@ from statistics import fmean
 
 from geocap.evaluation.rouge import METRICS, Score, rouge
 from geocap.evaluation.statistics import RESAMPLES, SEED, Comparison, compare_pairs, confidence_interval
-from geocap.summarizer.methods import NoBaselineError
+from geocap.summarizer.methods.registry import NoBaselineError
 from geocap.summarizer.pipeline import Summarizer
 from geocap.summarizer.tasks import Task, read_tasks
 from geocap.support.errors import InputError

@@ -13,14 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from geocap.corpora.dumps import Article, in_shards, read_dump
-from geocap.corpora.sentences import split_sentences
-from geocap.corpora.words import lemmas
 from geocap.object_types.good_turing import simple_good_turing
 from geocap.object_types.isa import classify
 from geocap.object_types.models import Keys, Ngrams, TypeModel, bigram_keys, save_models
 from geocap.support.errors import InputError
 from geocap.support.executor import Workers
 from geocap.support.progress import progress
+from geocap.text.sentences import split_sentences
+from geocap.text.tokens import lemmas
 from geocap.toponyms.taxonomy import TYPES
 
 MIN_ARTICLES = 50

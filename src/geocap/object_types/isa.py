@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from geocap.corpora.sentences import split_sentences
-from geocap.support.text import name_words
+from geocap.text.english import definitions
+from geocap.text.normalization import name_words, without_brackets
+from geocap.text.sentences import split_sentences
 from geocap.toponyms.taxonomy import TYPES, PlaceType, type_from_word
 
 SENTENCES_SEARCHED = 10
 
 _MAX_SENTENCE_CHARACTERS = 1_000
-_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _COPULA = re.compile(
     r"\b(?:is|was|are|were|forms?|remains)(?: (?:\w+ly|now|also|still|once|today|both))? "
     r"(?:(?:considered|regarded as|known as|designated(?: as)?)(?: to be)? (?=an? |one of))?"
@@ -27,68 +27,6 @@ _BORN = re.compile(r"\b(?:born|played|died)\b")
 _ANAPHOR = re.compile(r"The (\w+) (?:is located|lies|has a population)")
 _TOKEN = re.compile(r"\w[\w'’-]*(?:[.,]\d+)*|[,;:/]")
 _POSSESSIVE = re.compile(r"['’]s?$")
-_PHRASE_ENDS = frozenset(
-    "in on at of near by for from to with within between along alongside across around about above below under "
-    "over off outside inside beside behind beneath through throughout into as that which who whose where when "
-    "while but than after before during since until among amongst just approximately roughly some ; : it is was "
-    "are were has had located situated lying standing built founded known named formed found set made held "
-    "based serving running flowing owned operated adjacent next close west east north south northwest northeast "
-    "southwest southeast north-west north-east south-west south-east north-northwest overlooking opposite the "
-    "a an currently originally formerly now once also together due atop astride midway halfway connecting providing "
-    "offering featuring using consisting comprising containing covering".split()
-)
-# Heads that only count or divide what follows "of": "a group of islands".
-_COLLECTIVES = frozenset(
-    "group chain series pair set complex collection cluster system stretch section part portion remains ruin "
-    "ruins site tract string network row example type kind piece length branch arm".split()
-)
-_NEUTRAL = frozenset("complex system site structure facility ruins remains building location seat".split())
-# A word that is a type of place only without these before it.
-_FALSE_FRIENDS = {
-    "club": "football soccer sports rugby cricket hockey basketball baseball handball volleyball futsal athletics "
-    "professional league union rules polo rowing cycling association hurling",
-    "summit": "business annual economic international",
-    "range": "product model",
-    "state": "mental excited",
-    "community": "online virtual ethnic religious caste",
-    "house": "publishing fashion noble royal lower upper auction production",
-    "department": "government executive police fire academic",
-    "court": "supreme appellate",
-    "library": "software programming source class",
-    "port": "serial",
-    "bridge": "contract",
-    "organization": "terrorist militant political paramilitary criminal",
-    "district": "electoral congressional legislative",
-    "field": "research academic interdisciplinary",
-}
-# In running text these words mostly mean something else, so they need the place's name to confirm them.
-_NEEDS_THE_NAME = frozenset(
-    "way sound rock spring tree stop lock column pass field common keep burn fell col spit strand range bar "
-    "gate arch court coast shore cascade property entrance division landscape water place structure store "
-    "bank home plaque falls quarter ward stream capital nation kingdom republic".split()
-)
-_SURE_WITH_A_LOCATION = frozenset(
-    "rock spring pass fell range gate home falls quarter ward stream capital nation kingdom republic bank store "
-    "bar structure property burn spit lock".split()
-)
-_ALSO_MODIFIERS = frozenset("country college state house club road field street garage temple church".split())
-_VAGUE_TYPES = {
-    "area",
-    "building",
-    "structure",
-    "settlement",
-    "landmark",
-    "organization",
-    "property",
-    "venue",
-}
-_VAGUE_HEADS = _NEUTRAL | set(
-    "institution facility center centre feature point development body headquarters destination space stop "
-    "terminal terminus station crossing line ground provider project congregation branch widening outflow "
-    "faculty one oldest largest highest".split()
-)
-_NOT_VERBS = {"racing", "building", "spring", "crossing", "shopping", "housing", "training", "bed", "shed"}
-_STATION_WORDS = set("rail commuter elevated local express passenger interchange rer dlr mrt lrt".split())
 _WHERE = re.compile(r" (?:in|on|at|near|of|located|situated|within|between|built|off)\b.{0,60}?\b[A-Z]")
 
 
@@ -103,7 +41,7 @@ def classify(text: str, title: str | None = None) -> PlaceType | None:
     name = name_words(re.split(r",| \(", title)[0]) if title else []
     named = None
     for number, sentence in enumerate(itertools.islice(_sentences(text), SENTENCES_SEARCHED)):
-        sentence = without_brackets(sentence)
+        sentence = _without_asides(sentence)
         if number == 0:
             if definition := define(sentence):
                 return definition.type
@@ -123,7 +61,7 @@ def classify(text: str, title: str | None = None) -> PlaceType | None:
 
 def define(sentence: str) -> Definition | None:
     """What "X is a …" makes of X. None if the sentence defines nothing."""
-    sentence = without_brackets(sentence)
+    sentence = _without_asides(sentence)
     verb = _COPULA.search(sentence)
     if not verb:
         return None
@@ -131,7 +69,7 @@ def define(sentence: str) -> Definition | None:
     named = type_in_name(subject)
     phrases = list(_noun_phrases(_TOKEN.findall(complement)))
     # "A country and bluegrass singer" is one phrase, not two.
-    if len(phrases) > 1 and phrases[0][-1] in _ALSO_MODIFIERS and not _phrase_type(phrases[-1]):
+    if len(phrases) > 1 and phrases[0][-1] in definitions.ALSO_MODIFIERS and not _phrase_type(phrases[-1]):
         del phrases[:-1]
     if not phrases:
         return None
@@ -139,23 +77,23 @@ def define(sentence: str) -> Definition | None:
     found = [kind for phrase in phrases if (kind := _phrase_type(phrase)) and (named or _is_plain(phrase, complement))]
     if not found:
         return Definition(named if _is_vague(head) else None, head)
-    kind = next((kind for kind in found if kind.name not in _VAGUE_TYPES), found[0])
+    kind = next((kind for kind in found if kind.name not in definitions.VAGUE_TYPES), found[0])
     # "X Cathedral is a church" and "X Castle is a building" say more in the name. "X Castle is a village" does not.
     if named and not kind.is_a("settlement", "division", "mountain") and not named.is_a("settlement"):
         is_listing = phrases[0][-1] in ("site", "Monument", "Landmark") and named.is_a("building")
-        kind = named if named.is_a(kind.name) or kind.name in _VAGUE_TYPES or is_listing else kind
+        kind = named if named.is_a(kind.name) or kind.name in definitions.VAGUE_TYPES or is_listing else kind
     return Definition(kind, head)
 
 
 def _is_plain(phrase: list[str], complement: str) -> bool:
     """Whether the phrase means a place without help from the subject's name."""
-    if phrase[-1].lower() not in _NEEDS_THE_NAME or (phrase[1:] and type_from_word(" ".join(phrase[-2:]))):
+    if phrase[-1].lower() not in definitions.NEEDS_THE_NAME or (phrase[1:] and type_from_word(" ".join(phrase[-2:]))):
         return True
-    return phrase[-1] in _SURE_WITH_A_LOCATION and bool(_WHERE.match(complement.partition(phrase[-1])[2]))
+    return phrase[-1] in definitions.SURE_WITH_A_LOCATION and bool(_WHERE.match(complement.partition(phrase[-1])[2]))
 
 
 def _is_vague(head: str) -> bool:
-    return head in _VAGUE_HEADS or head.removesuffix("s") in _VAGUE_HEADS
+    return head in definitions.VAGUE_HEADS or head.removesuffix("s") in definitions.VAGUE_HEADS
 
 
 def type_in_name(name: str) -> PlaceType | None:
@@ -168,9 +106,8 @@ def type_in_name(name: str) -> PlaceType | None:
     return kind
 
 
-def without_brackets(sentence: str) -> str:
-    sentence = sentence[:_MAX_SENTENCE_CHARACTERS]
-    return " ".join(_BRACKETS.sub("", _BRACKETS.sub("", sentence)).split())
+def _without_asides(sentence: str) -> str:
+    return " ".join(without_brackets(sentence[:_MAX_SENTENCE_CHARACTERS]).split())
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -205,33 +142,37 @@ def _noun_phrases(tokens: list[str]) -> Iterator[list[str]]:
 
 
 def _continues_after_of(phrase: list[str], following: str) -> bool:
-    return phrase[-1].lower() in _COLLECTIVES or type_from_word(f"{phrase[-1]} of {following}") is not None
+    return phrase[-1].lower() in definitions.COLLECTIVES or type_from_word(f"{phrase[-1]} of {following}") is not None
 
 
 def _ends_phrase(token: str, following: str, phrase: list[str]) -> bool:
-    if token in _PHRASE_ENDS:
+    if token in definitions.PHRASE_ENDS:
         # "A privately owned house" and "a north-south road" have not reached their noun yet.
         is_modifier = not phrase or phrase[-1].endswith("ly") or token in ("north", "south", "east", "west")
-        return not (is_modifier and following not in _PHRASE_ENDS and len(token) > 3 and following != ",")
+        return not (is_modifier and following not in definitions.PHRASE_ENDS and len(token) > 3 and following != ",")
     if not phrase:
         return False
     after_noun = _singular_type(phrase) is not None and phrase[-1].islower()
     if token[0].isdigit():
         return after_noun
-    is_verb = token.islower() and token.endswith(("ed", "ing")) and token not in _NOT_VERBS
-    if is_verb and (following in _PHRASE_ENDS or following[0].isupper() or following[0].isdigit()):
+    is_verb = token.islower() and token.endswith(("ed", "ing")) and token not in definitions.NOT_VERBS
+    if is_verb and (following in definitions.PHRASE_ENDS or following[0].isupper() or following[0].isdigit()):
         return (phrase[-1].islower() and not phrase[-1].endswith(("ly", "ed", "al", "ic", "er"))) or after_noun
     return after_noun and (is_verb or token.endswith("ly")) and not type_from_word(following)
 
 
 def _phrase_type(phrase: list[str]) -> PlaceType | None:
     kind = _singular_type(phrase)
-    if phrase[-1].lower() in _NEUTRAL and len(phrase) > 1 and (not kind or kind.name in _VAGUE_TYPES):
+    if (
+        phrase[-1].lower() in definitions.NEUTRAL
+        and len(phrase) > 1
+        and (not kind or kind.name in definitions.VAGUE_TYPES)
+    ):
         kind = _singular_type(phrase[:-1]) or kind
     head, *before = (word.lower().replace("isation", "ization") for word in reversed(phrase[-3:]))
-    if set(before) & set(_FALSE_FRIENDS.get(head, "").split()):
+    if set(before) & set(definitions.FALSE_FRIENDS.get(head, "").split()):
         return None
-    if not kind and head == "station" and _STATION_WORDS & set(before):
+    if not kind and head == "station" and definitions.STATION_WORDS & set(before):
         return TYPES["railway station"]
     return kind
 

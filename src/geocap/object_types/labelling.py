@@ -7,7 +7,7 @@ from pathlib import Path
 from geocap.object_types.isa import classify
 from geocap.support.errors import InputError
 from geocap.support.files import read_json_lines
-from geocap.support.text import one_line
+from geocap.support.strings import one_line
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geocap.corpora.words import STOP_WORDS
 from geocap.support.errors import StoreError, first_line
 from geocap.support.files import replacing
+from geocap.text.english.common import STOP_WORDS
 from geocap.toponyms.taxonomy import TYPES, PlaceType
 
 SHIPPED_MODELS = Path(__file__).parent / "data" / "types.npz"

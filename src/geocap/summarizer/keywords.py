@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from geocap.corpora.words import STOP_WORDS
-from geocap.summarizer.material import Material
-from geocap.support.text import name_key
+from geocap.summarizer.analysis.material import Material
+from geocap.text.english.common import MONTHS, STOP_WORDS
+from geocap.text.normalization import name_key
 from geocap.toponyms.taxonomy import type_from_word
 
 _CAPITALISED = r"(?:(?:St|Mt)\. )?[^\W\da-zß-ÿ_][\w’'-]+"
 _PROPER_NAME = re.compile(rf"\b{_CAPITALISED}(?: (?:(?:of|de|del|du|la|upon|von|van)(?: the)? )?{_CAPITALISED})*")
-_MONTHS = set("january february march april may june july august september october november december".split())
 _MOST_KEYWORDS = 10
 
 
@@ -28,7 +27,7 @@ def keywords(sentences: Sequence[str], material: Material) -> tuple[str, ...]:
             if found.start() == 0 and (words[0].lower() in STOP_WORDS or f" {words[0]}" not in evidence):
                 words = words[1:]
             term = " ".join(words)
-            is_telling = term[:1].isupper() and term.lower() not in _MONTHS | STOP_WORDS and not type_from_word(term)
+            is_telling = term[:1].isupper() and term.lower() not in MONTHS | STOP_WORDS and not type_from_word(term)
             if is_telling and not material.name.is_whole(term) and name_key(term) not in material.name.words:
                 counts[term] = evidence.count(term) * min(2, len(words))
     terms = [material.name.core, *([material.type.name] if material.type else [])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from geocap.corpora.words import word_count
+from geocap.text.tokens import word_count
 from geocap.toponyms.place import Place
 
 _MIN_AREA_M2 = 10_000

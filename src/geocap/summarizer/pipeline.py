@@ -6,24 +6,26 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from geocap.corpora.documents import Document, check_total, read_documents
+from geocap.corpora.document import Document, check_total
+from geocap.corpora.readers import read_documents
 from geocap.object_types.models import SHIPPED_MODELS, load_models
-from geocap.summarizer.content import SHIPPED_CONTENT_MODEL, ContentModel
+from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL, ContentModel
+from geocap.summarizer.analysis.material import Material
 from geocap.summarizer.keywords import keywords
-from geocap.summarizer.material import Material
-from geocap.summarizer.methods import run_method
+from geocap.summarizer.methods.registry import run_method
 from geocap.summarizer.results import METHODS, SourcedSentence, Summary
 from geocap.summarizer.tasks import Task
 from geocap.support.errors import InputError
 from geocap.support.executor import Workers, shards
 from geocap.support.files import PathLike
 from geocap.support.settings import home_folder, model_path
-from geocap.support.text import name_key, one_line
+from geocap.support.strings import one_line
+from geocap.text.normalization import name_key
 from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.taxonomy import require_type
 
 if TYPE_CHECKING:
-    from geocap.summarizer.sourcing import Sourced, Sourcing
+    from geocap.retrieval.retriever import Sourced, Sourcing
     from geocap.toponyms.place import Place
 
 MAX_NAME_CHARACTERS = 300
@@ -115,7 +117,7 @@ class Summarizer:
 
     @cached_property
     def _sourcing(self) -> "Sourcing":
-        from geocap.summarizer.sourcing import Sourcing
+        from geocap.retrieval.retriever import Sourcing
 
         return Sourcing(self._home, self._lang, self._offline)
 

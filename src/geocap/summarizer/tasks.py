@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from geocap.corpora.documents import MAX_DOCUMENTS, Document
+from geocap.corpora.document import MAX_DOCUMENTS, Document
 from geocap.support.errors import InputError
 from geocap.support.files import PathLike, read_json_lines
-from geocap.support.text import one_line
+from geocap.support.strings import one_line
 from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.taxonomy import PlaceType, require_type
 

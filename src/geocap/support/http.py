@@ -15,7 +15,7 @@ import httpx
 
 from geocap.support.errors import ServiceError, first_line
 from geocap.support.settings import Settings
-from geocap.support.text import one_line
+from geocap.support.strings import one_line
 
 MAX_PAGE_BYTES = 5 * 2**20
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from geocap.support.errors import InputError, StoreError, first_line
 from geocap.support.files import replacing
-from geocap.support.text import name_key, one_line
+from geocap.support.strings import ascii_words, one_line
 
 _FORMAT_SUFFIXES = re.compile(
     r"(-latest)?(\.(osm|pbf|gz|bz2|zip|csv|tsv|txt|xml|json|jsonl|geojson|parquet))+$", re.IGNORECASE
@@ -94,5 +94,7 @@ class StoreFolder:
         plain = name.lower()
         if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,99}", plain):
             digest = hashlib.sha256(one_line(plain).encode()).hexdigest()[:8]
-            plain = "-".join([*name_key(name)[:60].split(), digest])
+            # The digest identifies it; the words only help someone who looks in the folder.
+            words = " ".join(ascii_words(name))[:60].split()
+            return next(self.folder.glob(f"*{digest}.sqlite"), self.folder / f"{'-'.join([*words, digest])}.sqlite")
         return self.folder / f"{plain}.sqlite"

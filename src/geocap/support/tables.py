@@ -9,7 +9,7 @@ from pathlib import Path
 
 from geocap.support.errors import InputError, first_line
 from geocap.support.files import read_text
-from geocap.support.text import name_words
+from geocap.support.strings import ascii_words
 
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_LINES = 30
@@ -80,7 +80,7 @@ def _find_header(stream: io.StringIO, path: Path, layouts: Sequence[Sequence[str
 
 def standard_columns(header: Sequence[str]) -> list[str]:
     """ "Latitude (deg)" becomes lat. An alias gives way to a column that has the standard name itself."""
-    names = ["".join(word for word in name_words(cell) if word not in _UNIT_WORDS) for cell in header]
+    names = ["".join(word for word in ascii_words(cell) if word not in _UNIT_WORDS) for cell in header]
     for alias, standard in _STANDARD_NAME.items():
         if alias in names and standard not in names:
             names = [standard if name == alias else name for name in names]

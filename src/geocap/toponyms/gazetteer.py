@@ -9,7 +9,7 @@ import numpy as np
 import tzfpy
 from numpy.typing import NDArray
 
-from geocap.support.text import name_key
+from geocap.text.normalization import name_key
 from geocap.toponyms.credits import GEONAMES_CREDIT
 from geocap.toponyms.geometry import EARTH_RADIUS_M, Floats
 from geocap.toponyms.place import Place

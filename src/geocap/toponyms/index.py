@@ -20,11 +20,11 @@ from geocap.toponyms.merging import group_namesakes, merge_namesakes
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import Position
 from geocap.toponyms.relations import NEAR_M
-from geocap.toponyms.sources import FORMAT_VERSION, Source, SourceInfo, write_source
+from geocap.toponyms.stored_map import FORMAT_VERSION, MapInfo, StoredMap, write_map
 from geocap.toponyms.surroundings import Neighbourhood, Sighting, Surroundings
 
 if TYPE_CHECKING:
-    from geocap.toponyms.overpass import OverpassCells
+    from geocap.toponyms.remote.overpass import OverpassCells
 
 CONTEXT_RADIUS_M = 10_000
 REMOTE_TOWN_M = 50_000
@@ -48,7 +48,7 @@ class PlaceIndex:
 
     def add(
         self, path: PathLike, *, name: str | None = None, credit: str | None = None, origin: str | None = None
-    ) -> SourceInfo:
+    ) -> MapInfo:
         """Import a map file, replacing any source of the same name. On failure the index is unchanged."""
         from geocap.toponyms.importers import read_map
 
@@ -57,19 +57,19 @@ class PlaceIndex:
         name = name or source_name(path)
         return self._add(file.places, name, file.format, credit or file.credit, origin or str(path))
 
-    def add_frame(self, frame: Any, *, name: str, credit: str | None = None) -> SourceInfo:
+    def add_frame(self, frame: Any, *, name: str, credit: str | None = None) -> MapInfo:
         """Import a GeoDataFrame, such as osmnx returns."""
         from geocap.toponyms.importers.features import is_from_osmnx, read_frame
 
         format, usual_credit = ("osm", OSM_CREDIT) if is_from_osmnx(frame) else ("geojson", "")
         return self._add(read_frame(frame, name), name, format, credit or usual_credit, name)
 
-    def _add(self, places: Iterable[Place], name: str, format: str, credit: str, origin: str) -> SourceInfo:
+    def _add(self, places: Iterable[Place], name: str, format: str, credit: str, origin: str) -> MapInfo:
         rest = iter(progress(places, f"Importing {name}", "objects"))
         if (first := next(rest, None)) is None:
             raise InputError(f"{origin} holds no named places; check that it is the right file")
         places = itertools.chain([first], rest)
-        info = write_source(self._folder, places, name=name, format=format, credit=credit, origin=origin)
+        info = write_map(self._folder, places, name=name, format=format, credit=credit, origin=origin)
         self._forget()
         return info
 
@@ -77,7 +77,7 @@ class PlaceIndex:
         self._folder.remove(name)
         self._forget()
 
-    def sources(self) -> list[SourceInfo]:
+    def sources(self) -> list[MapInfo]:
         return [source.info for source in self._sources]
 
     def find(self, name: str, *, limit: int | None = 10, exact: bool = False) -> list[Place]:
@@ -117,12 +117,12 @@ class PlaceIndex:
         )
 
     @cached_property
-    def _sources(self) -> list[Source]:
-        return _in_order(map(Source, self._folder.open_all()))
+    def _sources(self) -> list[StoredMap]:
+        return _in_order(map(StoredMap, self._folder.open_all()))
 
     def _forget(self) -> None:
         vars(self).pop("_sources", None)
-        self._loaded: dict[Source, dict[int, Place]] = {}
+        self._loaded: dict[StoredMap, dict[int, Place]] = {}
         self._merged = lru_cache(maxsize=_CACHED_PLACES // 4)(merge_namesakes)
         self._neighbourhood = lru_cache(maxsize=_CACHED_CELLS)(self._load_cell)
 
@@ -137,7 +137,9 @@ class PlaceIndex:
         reach = CONTEXT_RADIUS_M + _CELL_REACH_M, NEAR_M + _CELL_REACH_M + 50
         return Neighbourhood(self._places(sources, lat, lon, *reach))
 
-    def _places(self, sources: list[Source], lat: float, lon: float, prominent_m: float, minor_m: float) -> list[Place]:
+    def _places(
+        self, sources: list[StoredMap], lat: float, lon: float, prominent_m: float, minor_m: float
+    ) -> list[Place]:
         if sum(map(len, self._loaded.values())) > _CACHED_PLACES:
             self._loaded.clear()
             self._merged.cache_clear()
@@ -162,7 +164,7 @@ class PlaceIndex:
         return [place for group in groups for place in (self._merged(tuple(group)) if group[1:] else group)]
 
 
-def _in_order(sources: Iterable[Source]) -> list[Source]:
+def _in_order(sources: Iterable[StoredMap]) -> list[StoredMap]:
     return sorted(sources, key=lambda source: _FORMAT_ORDER.index(source.info.format))
 
 

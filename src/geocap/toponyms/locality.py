@@ -44,12 +44,12 @@ class Locality:
 def locate(surroundings: Surroundings) -> Locality:
     """Mapped boundaries decide where they close; the gazetteer fills in the other fields."""
     lat, lon = surroundings.position.lat, surroundings.position.lon
-    cell, gazetteer = surroundings.neighbourhood, world()
-    is_big_city = cell.population > 500_000
+    neighbourhood, gazetteer = surroundings.neighbourhood, world()
+    is_big_city = neighbourhood.population > 500_000
     settlements = surroundings.sightings(
-        surroundings.within(_SETTLEMENT_SEARCH_M + 40_000.0 * is_big_city, cell.of_type("settlement"))
+        surroundings.within(_SETTLEMENT_SEARCH_M + 40_000.0 * is_big_city, neighbourhood.of_type("settlement"))
     )
-    divisions = surroundings.sightings(surroundings.within(_SETTLEMENT_SEARCH_M, cell.of_type("division")))
+    divisions = surroundings.sightings(surroundings.within(_SETTLEMENT_SEARCH_M, neighbourhood.of_type("division")))
     outlines = [seen for seen in divisions + settlements if seen.place.is_area]
     around = sorted((seen.place for seen in outlines if seen.inside), key=lambda place: place.area_m2)
 

@@ -8,7 +8,7 @@ from typing import Any
 import shapely
 
 from geocap.support.lazy import lazy
-from geocap.support.text import name_key
+from geocap.text.normalization import name_key
 from geocap.toponyms.geometry import Box, metres_per_unit, project, project_shape, unproject
 from geocap.toponyms.taxonomy import TYPES, PlaceType
 

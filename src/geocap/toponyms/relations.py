@@ -75,9 +75,11 @@ class Viewpoint:
         """The one mapped object that the picture can be of. With two plausible objects, neither."""
         if not self._subject_types or not self._is_precise:
             return None
-        cell = self.surroundings.neighbourhood
-        reach = np.where(cell.of_type("mountain"), _SHOWS_SEARCH_M, NEAR_M)
-        alike = self.surroundings.sightings(self.surroundings.within(reach, cell.of_type(*self._subject_types)))
+        neighbourhood = self.surroundings.neighbourhood
+        reach = np.where(neighbourhood.of_type("mountain"), _SHOWS_SEARCH_M, NEAR_M)
+        alike = self.surroundings.sightings(
+            self.surroundings.within(reach, neighbourhood.of_type(*self._subject_types))
+        )
         plausible = [seen for seen in alike if self._could_be_seen(seen)]
         # From inside a building, its neighbours are not what the picture shows.
         plausible = [seen for seen in plausible if seen.inside and not self._allowance_m] or plausible

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from geocap.support.text import name_key
+from geocap.text.normalization import name_key
 from geocap.toponyms.gazetteer import world
 from geocap.toponyms.merging import group_namesakes, merge_namesakes
 from geocap.toponyms.place import Place
-from geocap.toponyms.sources import Source
+from geocap.toponyms.stored_map import StoredMap
 
 _MAX_SPELLINGS = 30
 _MAX_PER_SOURCE = 5_000
@@ -21,7 +21,7 @@ def allowed_edits(key: str) -> int:
     return 0 if len(key) < 4 or any(map(str.isdigit, key)) else 1 if len(key) < 9 else 2
 
 
-def find_places(sources: Sequence[Source], name: str, exact: bool = False) -> list[tuple[float, Place]]:
+def find_places(sources: Sequence[StoredMap], name: str, exact: bool = False) -> list[tuple[float, Place]]:
     """Matches with their cost, 0 for the name itself; the best and most important first."""
     key = name_key(name)
     if not key:
@@ -40,7 +40,7 @@ def _order(key: str, cost: float, place: Place) -> tuple[object, ...]:
     return cost, key not in place.keys and not place.population, *(-value for value in importance)
 
 
-def _in_source(source: Source, key: str, exact: bool) -> Iterator[tuple[float, Place]]:
+def _in_source(source: StoredMap, key: str, exact: bool) -> Iterator[tuple[float, Place]]:
     spellings = [[word] if exact else _spellings(source, word) for word in key.split()]
     costs = sorted((min(_cost(key, other) for other in keys), i) for i, keys in source.keys_with(spellings))
     costs = [pair for pair in costs if not (exact and pair[0])][:_MAX_PER_SOURCE]
@@ -48,7 +48,7 @@ def _in_source(source: Source, key: str, exact: bool) -> Iterator[tuple[float, P
     return ((cost, places[i]) for cost, i in costs)
 
 
-def _spellings(source: Source, word: str) -> list[str]:
+def _spellings(source: StoredMap, word: str) -> list[str]:
     edits = allowed_edits(word)
     known = source.words_of_length(len(word) - edits, len(word) + edits) if edits else []
     close = process.extract(word, known, scorer=OSA.distance, score_cutoff=edits, limit=_MAX_SPELLINGS)

@@ -84,15 +84,15 @@ class Surroundings:
 
     def __init__(self, position: Position, neighbourhood: Neighbourhood) -> None:
         self.position = position
-        self.neighbourhood = cell = neighbourhood
+        self.neighbourhood = neighbourhood
         x, self._y = self._camera = project(position.lat, position.lon)
         self._scale = metres_per_unit(position.lat)
         # The camera, moved to each place's side of the antimeridian.
-        self._x = x + WORLD_WIDTH * np.round(((cell.west + cell.east) / 2 - x) / WORLD_WIDTH)
-        self._x[(cell.west <= x) & (x <= cell.east)] = x
-        self._east = self._x - np.minimum(np.maximum(self._x, cell.west), cell.east)
-        self._north = self._y - np.minimum(np.maximum(self._y, cell.south), cell.north)
-        self._unmeasured = cell.has_shape.copy()
+        self._x = x + WORLD_WIDTH * np.round(((neighbourhood.west + neighbourhood.east) / 2 - x) / WORLD_WIDTH)
+        self._x[(neighbourhood.west <= x) & (x <= neighbourhood.east)] = x
+        self._east = self._x - np.minimum(np.maximum(self._x, neighbourhood.west), neighbourhood.east)
+        self._north = self._y - np.minimum(np.maximum(self._y, neighbourhood.south), neighbourhood.north)
+        self._unmeasured = neighbourhood.has_shape.copy()
         self.distance_m: Floats = np.hypot(self._east, self._north) * self._scale
         """To each place: a lower bound until the place is measured, then exact."""
 
@@ -115,9 +115,9 @@ class Surroundings:
 
     def bearings(self, indices: Indices) -> Floats:
         self.measure(indices)
-        cell, apart = self.neighbourhood, self.distance_m[indices] > 0
-        east = np.where(apart, self._east[indices], self._x[indices] - cell.x[indices])
-        north = np.where(apart, self._north[indices], self._y - cell.y[indices])
+        neighbourhood, apart = self.neighbourhood, self.distance_m[indices] > 0
+        east = np.where(apart, self._east[indices], self._x[indices] - neighbourhood.x[indices])
+        north = np.where(apart, self._north[indices], self._y - neighbourhood.y[indices])
         return np.asarray(np.degrees(np.arctan2(east, north)) % 360)
 
     def sightings(self, indices: Indices) -> list[Sighting]:

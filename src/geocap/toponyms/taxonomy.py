@@ -7,7 +7,7 @@ from pathlib import Path
 
 from geocap.support.errors import InputError
 from geocap.support.lazy import lazy
-from geocap.support.text import name_key
+from geocap.text.normalization import name_key
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
-from geocap.captioner.network import START, Config, Inputs, Network
+from geocap.captioner.models.network import START, Config, Inputs, Network
 from geocap.captioner.training.samples import Arrays
 from geocap.support.files import replacing
 from geocap.support.progress import log, progress

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from geocap.captioner.cnn import GRID, PICTURE_SIZE, RegionEncoder
-from geocap.captioner.examples import Example
-from geocap.captioner.free_text import MAX_TOKENS, UNKNOWN_SLOT, describe_objects
-from geocap.captioner.linking import link_names, tokenize
-from geocap.captioner.network import END, START, UNKNOWN, Config
-from geocap.captioner.ranker import CONTEXT_SIZE, Ranker
+from geocap.captioner.datasets.examples import Example
+from geocap.captioner.datasets.linking import link_names, tokenize
+from geocap.captioner.models.network import END, START, UNKNOWN, Config
+from geocap.captioner.models.paper.beam import MAX_TOKENS, UNKNOWN_SLOT, describe_objects
+from geocap.captioner.models.paper.region_encoder import GRID, PICTURE_SIZE, RegionEncoder
+from geocap.captioner.models.ranker import CONTEXT_SIZE, Ranker
 from geocap.captioner.training.loop import Regions, Schedule, Weights, fit, initial_weights
 from geocap.captioner.training.samples import Arrays, Token, cached, fingerprint, joined
 from geocap.photos.pictures import read_picture

@@ -9,16 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
-from geocap.captioner.candidates import MEASURES, MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier
-from geocap.captioner.decoding import MAX_NAMES, WORDS
-from geocap.captioner.examples import Example
-from geocap.captioner.linking import link_names, relation_before, tokenize
-from geocap.captioner.network import END, Config
-from geocap.captioner.ranker import Ranker
+from geocap.captioner.datasets.examples import Example
+from geocap.captioner.datasets.linking import link_names, relation_before, tokenize
+from geocap.captioner.datasets.usage import Usage
+from geocap.captioner.models.network import END, Config
+from geocap.captioner.models.pointer.beam import MAX_NAMES, WORDS
+from geocap.captioner.models.pointer.candidates import MEASURES, MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier
+from geocap.captioner.models.ranker import Ranker
 from geocap.captioner.training.loop import Schedule, Weights, fit, initial_weights
 from geocap.captioner.training.samples import Arrays, Sample, Token, cached, fingerprint, joined, pack
 from geocap.captioner.training.synthetic import PhraseSampler, Step
-from geocap.captioner.usage import Usage
 from geocap.support.errors import InputError
 from geocap.support.executor import shards
 from geocap.support.progress import log, progress

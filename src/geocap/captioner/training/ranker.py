@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from geocap.captioner.examples import Example
-from geocap.captioner.linking import link_names, tokenize
-from geocap.captioner.ranker import LINEAGE, MEASURES, Ranker, candidates, measures
+from geocap.captioner.datasets.examples import Example
+from geocap.captioner.datasets.linking import link_names, tokenize
+from geocap.captioner.models.ranker import LINEAGE, MEASURES, Ranker, candidates, measures
 from geocap.support.errors import InputError
 from geocap.support.progress import log, progress
 from geocap.toponyms.index import PlaceIndex

@@ -5,8 +5,15 @@ import math
 import random
 from collections.abc import Iterator
 
-from geocap.captioner.candidates import SUBJECT_GROUPS, Candidates, Tier, in_outskirts, is_built, repeats
-from geocap.captioner.usage import Usage
+from geocap.captioner.datasets.usage import Usage
+from geocap.captioner.models.pointer.candidates import (
+    SUBJECT_GROUPS,
+    Candidates,
+    Tier,
+    in_outskirts,
+    is_built,
+    repeats_name,
+)
 from geocap.toponyms.geometry import turn
 from geocap.toponyms.relations import DIRECTIONS
 from geocap.toponyms.surroundings import Sighting
@@ -35,9 +42,9 @@ class PhraseSampler:
         if len(steps) < 2 or candidates.tiers[steps[-1][0]] < Tier.TOWN:
             steps += [(i, "in") for i, tier in enumerate(candidates.tiers) if tier is Tier.REGION]
         places = [candidates.sightings[number].place for number, _ in steps]
-        return [step for i, step in enumerate(steps) if not any(repeats(places[i], earlier) for earlier in places[:i])][
-            :3
-        ]
+        return [
+            step for i, step in enumerate(steps) if not any(repeats_name(places[i], earlier) for earlier in places[:i])
+        ][:3]
 
     def _pick(self, options: list[tuple[float, Step | None]]) -> Step | None:
         return self._random.choices([step for _, step in options], [weight + 1e-12 for weight, _ in options])[0]

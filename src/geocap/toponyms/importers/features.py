@@ -11,8 +11,8 @@ import shapely
 from geocap.support.errors import InputError, first_line
 from geocap.support.files import read_text
 from geocap.support.progress import log
+from geocap.support.strings import one_line
 from geocap.support.tables import read_table, standard_columns
-from geocap.support.text import one_line
 from geocap.toponyms.geometry import distance_m
 from geocap.toponyms.importers.tags import details_from_tags, whole_number
 from geocap.toponyms.place import Place, shaped_place

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from geocap.support.errors import InputError, first_line
 from geocap.support.files import check_expansion, open_bytes
-from geocap.support.text import one_line
+from geocap.support.strings import one_line
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import parse_position
 from geocap.toponyms.taxonomy import type_from_geonames

@@ -7,7 +7,7 @@ from typing import Any
 import shapely
 
 from geocap.support.errors import ServiceError
-from geocap.support.text import one_line
+from geocap.support.strings import one_line
 from geocap.toponyms.importers.osm import line_with_gaps
 from geocap.toponyms.importers.tags import details_from_tags, encloses_area
 from geocap.toponyms.place import Place, shaped_place

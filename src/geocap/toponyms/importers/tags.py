@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from geocap.support.text import one_line
+from geocap.support.strings import one_line
 from geocap.toponyms.taxonomy import TYPES, PlaceType, type_from_tags
 
 _LANGUAGE_NAME = re.compile(r"name:([a-z]{2,3}(?:-[A-Za-z]+)?)")

@@ -1,0 +1,1 @@
+"""Captions that people wrote, for training and evaluation."""

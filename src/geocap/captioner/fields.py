@@ -1,0 +1,99 @@
+"""The fields of a `Caption`, from what was chosen for it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from geocap.captioner.models.generator import Generated, Situation
+from geocap.captioner.models.pointer.candidates import enclosing_sighting, regions
+from geocap.captioner.realization import Claim, realize, sentence_case
+from geocap.captioner.results import Address, Caption, Reference
+from geocap.captioner.subject.vocabulary import UNKNOWN_SUBJECT, Subject
+from geocap.photos.changes import Annotation
+from geocap.toponyms.relations import NEAR_LARGE_M
+
+_MAX_ALT_TEXT = 250
+
+
+def of_subject(caption: Caption, subject: Subject | None) -> Caption:
+    if subject is None:
+        return caption
+    phrases = () if subject == UNKNOWN_SUBJECT else (subject.phrase, *subject.broader)
+    keywords = tuple(dict.fromkeys(map(_bare, phrases)))
+    return replace(caption, caption=sentence_case(subject.phrase), subject=subject.phrase, keywords=keywords)
+
+
+def _bare(phrase: str) -> str:
+    return phrase.removeprefix("a ").removeprefix("an ").removeprefix("the ")
+
+
+def in_private_zone(situation: Situation) -> Generated:
+    """The town alone, chosen by nothing that depends on where in it the camera stood."""
+    view, surroundings = situation.view, situation.view.surroundings
+    neighbourhood, claims = surroundings.neighbourhood, []
+    if view.locality.town and view.locality.town.type != "hamlet":
+        claims = [Claim("in", enclosing_sighting(view, view.locality.town))]
+    else:
+        towns = neighbourhood.of_type("city", "town", "village") & ~neighbourhood.of_type("hamlet")
+        claims = [Claim("near", seen) for seen in surroundings.sightings(surroundings.within(NEAR_LARGE_M, towns)[:1])]
+    claims += [
+        Claim("in", enclosing_sighting(view, p))
+        for p in regions(view)
+        if not any(p.keys & c.seen.place.keys for c in claims)
+    ]
+    return Generated(realize(situation.subject, claims, situation.lang, varied=False), claims)
+
+
+def placed(caption: Caption, situation: Situation, written: Generated, is_private: bool) -> Caption:
+    view, locality, claims = situation.view, situation.view.locality, written.claims
+    references = tuple(_reference(situation, claim, is_private) for claim in claims)
+    address = _address(situation, claims, is_private)
+    names = [reference.name for reference in references if reference.relation in ("shows", "in", "on", "at")]
+    names += [address.sublocation or "", address.city or "", address.state or "", address.country or ""]
+    places = [claim.seen.place for claim in claims] + [locality.town, locality.state, locality.country]
+    return replace(
+        caption,
+        lat=None if is_private else view.position.lat,
+        lon=None if is_private else view.position.lon,
+        caption=written.text,
+        references=references,
+        address=address,
+        keywords=tuple(dict.fromkeys(filter(None, [*caption.keywords, *names]))),
+        attribution=tuple(dict.fromkeys(place.credit for place in places if place and place.credit)),
+    )
+
+
+def _reference(situation: Situation, claim: Claim, is_private: bool) -> Reference:
+    place, distance_m, bearing_deg = claim.seen
+    if is_private:
+        return Reference(place.name_in(situation.lang), claim.relation, place.type, place.source_id, None, None)
+    source_id = situation.view.surroundings.nearest_part_id(place)
+    measured = round(distance_m, 1), round(bearing_deg, 1) % 360
+    return Reference(place.name_in(situation.lang), claim.relation, place.type, source_id, *measured)
+
+
+def _address(situation: Situation, claims: Sequence[Claim], is_private: bool) -> Address:
+    locality = situation.view.locality
+    landmarks = (
+        claim.seen.place
+        for claim in claims
+        if claim.relation in ("shows", "in", "at") and not claim.seen.place.kind.is_a("settlement", "division")
+    )
+    town = None if is_private and locality.town and locality.town.type == "hamlet" else locality.town
+    places = (None if is_private else next(landmarks, locality.district), town, locality.state, locality.country)
+    sublocation, city, state, country = (place.name_in(situation.lang) if place else None for place in places)
+    return Address(sublocation, city, state, country, locality.country.country_code if locality.country else None)
+
+
+def annotation_of(caption: Caption) -> Annotation:
+    """The caption as metadata. Alt text says what is seen, so a place-only caption gives none."""
+    address = caption.address
+    texts = {"caption": caption.caption, **vars(address)}
+    if caption.subject and caption.subject != UNKNOWN_SUBJECT.phrase:
+        texts["alt_text"] = (caption.caption or "")[:_MAX_ALT_TEXT]
+    area = tuple(dict.fromkeys(filter(None, (address.country, address.state, address.city))))
+    place_names = {*area, address.sublocation, *(reference.name for reference in caption.references)}
+    subject = tuple(keyword for keyword in reversed(caption.keywords) if keyword not in place_names)
+    spots = [(*area, keyword) for keyword in caption.keywords if keyword in place_names and keyword not in area]
+    return Annotation(
+        {name: text for name, text in texts.items() if text}, list(filter(None, [subject, *(spots or [area])]))
+    )

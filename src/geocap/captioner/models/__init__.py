@@ -1,0 +1,1 @@
+"""The models that choose a caption's references."""

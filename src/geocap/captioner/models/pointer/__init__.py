@@ -1,0 +1,1 @@
+"""The shipped model, which points at places and leaves the English to realization."""

@@ -1,0 +1,204 @@
+"""The places that the shipped model may name for one camera, and the numbers that describe them."""
+
+import enum
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geocap.captioner.models.ranker import Context
+from geocap.captioner.realization import Claim, is_generic
+from geocap.captioner.subject.vocabulary import Subject
+from geocap.toponyms.index import REMOTE_TOWN_M
+from geocap.toponyms.place import Place
+from geocap.toponyms.relations import NEAR_LARGE_M, NEAR_M, ON_M, Viewpoint
+from geocap.toponyms.surroundings import Sighting
+from geocap.toponyms.taxonomy import TYPES
+
+MOST_CANDIDATES = 32
+MEASURES = 23
+SUBJECT_GROUPS = ("none", "other", "a landscape", "a view of the water", "a building", "a street", "an interior")
+
+_UNRANKED = -6.0
+_MOST_CLOSE = 10
+_MOST_RANKED = 12
+_MOST_TOWNS = 5
+_CLOSE_M = 100
+_AT_THE_BORDER_M = 15
+_AT_THE_DOOR_M = 15
+_OWN_POINT_M = 250
+_OWN_OUTLINE_M = 50
+# In these countries people name the state after a town; elsewhere, the country.
+_NAMED_BY_STATE = {"US", "CA", "AU", "GB"}
+
+
+class Tier(enum.IntEnum):
+    """A caption runs from the specific to the general."""
+
+    SPOT = 0
+    DISTRICT = 1
+    TOWN = 2
+    REGION = 3
+
+
+def subject_group(subject: Subject | None) -> int:
+    if subject is None:
+        return 0
+    phrases = (subject.phrase, *subject.broader)
+    return next((SUBJECT_GROUPS.index(phrase) for phrase in phrases if phrase in SUBJECT_GROUPS), 1)
+
+
+class Candidates:
+    """A shortlist from the ranked context, with whatever is right at the camera and the areas that hold it."""
+
+    def __init__(self, view: Viewpoint, context: Context, house_names: bool = False) -> None:
+        self.view = view
+        self.lead = _lead(view, house_names)
+        """The first reference, where geometry or the user's own places settle it. It is candidate 0."""
+        surroundings, neighbourhood, locality = view.surroundings, view.surroundings.neighbourhood, view.locality
+        self.on_point_map = neighbourhood.is_all_points and not neighbourhood.is_gazetteer_only
+        """The map here has more than towns, but no lines or outlines, like the maps of the real captions."""
+        is_town = neighbourhood.of_type("settlement")
+        spots = (neighbourhood.salience >= 2) & ~is_town & ~neighbourhood.of_type("division")
+        reach = np.where(neighbourhood.of_type("landscape", "water") & ~neighbourhood.has_shape, NEAR_LARGE_M, NEAR_M)
+        ranked = context.indices
+        towns = ranked[(is_town & ~neighbourhood.of_type("suburb"))[ranked]][:_MOST_TOWNS]
+        chosen = np.concatenate(
+            [
+                surroundings.within(_CLOSE_M, spots)[:_MOST_CLOSE],
+                ranked[(spots & (surroundings.distance_m <= reach))[ranked]][:_MOST_RANKED],
+                towns if locality.town or locality.open_sea else surroundings.within(REMOTE_TOWN_M, is_town)[:2],
+                towns,
+            ]
+        )
+        areas = filter(None, (locality.district, locality.town, *regions(view)))
+        seen = {self.lead.seen.place: self.lead.seen} if self.lead else {}
+        seen |= {place: enclosing_sighting(view, place) for place in areas}
+        for sighting in surroundings.sightings(np.array(list(dict.fromkeys(chosen.tolist())), np.intp)):
+            seen.setdefault(sighting.place, sighting)
+        self.sightings = [] if locality.open_sea and not spots.any() else list(seen.values())[:MOST_CANDIDATES]
+        self.tiers = [_tier(sighting.place, view) for sighting in self.sightings]
+        self._scores = dict(zip(ranked.tolist(), context.scores.tolist(), strict=True))
+        self._relations: dict[int, set[str]] = {}
+
+    def relations(self, number: int) -> set[str]:
+        """The true relations in which a caption may name this candidate."""
+        if number not in self._relations:
+            seen = self.sightings[number]
+            nameable = self.tiers[number] is not Tier.SPOT or is_nameable(self.view, seen)
+            relations = self.view.true_relations(seen) - {"shows"} if nameable else set()
+            # Inside the country of Monaco, "east of Monaco" would be read as outside it.
+            if (country := self.view.locality.country) and seen.place.keys & country.keys:
+                relations &= {"in"}
+            self._relations[number] = relations
+        return self._relations[number]
+
+    def measures(self) -> NDArray[np.float32]:
+        """Distance, azimuth and size come first, as equation 2 expects."""
+        view, neighbourhood = self.view, self.view.surroundings.neighbourhood
+        country = view.locality.country
+        own_side = (None, country.country_code if country else None)
+        rows = [
+            (
+                seen.distance_m,
+                *view.surroundings.from_centre(place),
+                seen.bearing_deg,
+                place.radius_m,
+                place.built_up_radius_m if tier in (Tier.DISTRICT, Tier.TOWN) else np.inf,
+                place.population,
+                self._scores.get(neighbourhood.positions.get(place, -1), _UNRANKED),
+                seen.inside or view.locality.includes(place),
+                bool(place.parts),
+                place.salience - 2,
+                bool(place.wikipedia),
+                bool(place.gazetteer_id),
+                place.country_code not in own_side,
+                tier is Tier.DISTRICT,
+                *(
+                    (1, math.log1p(neighbourhood.echoes(place)), place.name.count(" ") / 2)
+                    if self.on_point_map
+                    else (0, 0, 0)
+                ),
+            )
+            for seen, tier in zip(self.sightings, self.tiers, strict=True)
+            for place in (seen.place,)
+        ]
+        distance, centre, azimuth, bearing, radius, extent, population, score, *flags = (
+            np.array(rows, np.float32).reshape(-1, 18).T
+        )
+        angles = np.radians(np.stack([azimuth, bearing]))
+        sines, cosines = np.sin(angles), np.cos(angles)
+        columns = [np.log1p(distance / 100), sines[0], np.log1p(radius / 100), cosines[0], sines[1], cosines[1]]
+        columns += [np.exp(-distance / (ON_M / 2)), np.exp(-distance / 150), np.log1p(np.minimum(centre, 2e4) / 500)]
+        columns += [np.minimum(centre / extent, 4), np.log1p(population / 1000) / 2, score / 3 + 1]
+        return np.stack([*columns, distance <= NEAR_M, *flags], axis=1, dtype=np.float32)
+
+
+def _lead(view: Viewpoint, house_names: bool) -> Claim | None:
+    surroundings, neighbourhood = view.surroundings, view.surroundings.neighbourhood
+    if view.shown and view.shown.place.is_own:
+        return Claim("shows", view.shown)
+    reach = np.where(neighbourhood.has_shape, _OWN_OUTLINE_M, np.maximum(neighbourhood.radius_m, _OWN_POINT_M))
+    firsts = (
+        surroundings.within(reach, neighbourhood.is_own & ~neighbourhood.of_type("settlement", "division"))
+        if neighbourhood.is_own.any()
+        else ()
+    )
+    if not len(firsts) and view.shown:
+        return Claim("shows", view.shown)
+    if not len(firsts) and house_names:
+        firsts = surroundings.within(
+            _AT_THE_DOOR_M, neighbourhood.of_type("property") | (neighbourhood.type_numbers == TYPES["building"].number)
+        )
+    for seen in sorted(
+        surroundings.sightings(np.array(firsts, np.intp)), key=lambda s: (s.distance_m, s.place.area_m2)
+    )[:1]:
+        order = ("at", "near") if is_built(seen.place) else ("in", "on", "at", "near")
+        for relation in filter(view.true_relations(seen).__contains__, order):
+            return Claim(relation, seen)
+    return None
+
+
+def regions(view: Viewpoint) -> list[Place]:
+    """The one county, state or country that people would name here, if it is known."""
+    county, state, country = view.locality.county, view.locality.state, view.locality.country
+    code = country.country_code if country else None
+    by_state = code in _NAMED_BY_STATE and state and state.source_id
+    places = (county if code in ("GB", "IE") else None, state if by_state else None, country)
+    return [place for place in places if place][:1]
+
+
+def enclosing_sighting(view: Viewpoint, place: Place) -> Sighting:
+    """The sighting of an area that holds the camera."""
+    distance, bearing = view.surroundings.from_centre(place)
+    return Sighting(place, distance if place.kind.is_a("settlement") and not place.is_area else 0.0, bearing)
+
+
+def is_nameable(view: Viewpoint, seen: Sighting) -> bool:
+    """ "Village Hall" names nothing, and a place over the border would read as lying in the camera's town."""
+    if is_generic(seen.place.english_name):
+        return False
+    return seen.distance_m <= _AT_THE_BORDER_M or not view.locality.is_across_border(seen)
+
+
+def repeats_name(place: Place, earlier: Place) -> bool:
+    """The same name again, or a district that the earlier name already gives ("Kaisaniemi Park, Kaisaniemi")."""
+    if place.kind.is_a("suburb", "district"):
+        return any(f" {key} " in f" {other} " for key in place.keys for other in earlier.keys)
+    return bool(place.keys & earlier.keys) or earlier.name.endswith(f", {place.name}")
+
+
+def in_outskirts(view: Viewpoint, town: Place) -> bool:
+    """Inside a village's boundary, but out in its fields."""
+    return town.type != "city" and view.surroundings.from_centre(town)[0] > 2 * town.built_up_radius_m
+
+
+def is_built(place: Place) -> bool:
+    """One is "at" these rather than "in" them: a position inside the outline need not be indoors."""
+    return place.kind.is_a("structure", "golf course") and not place.kind.is_a("square", "port")
+
+
+def _tier(place: Place, view: Viewpoint) -> Tier:
+    if place is view.locality.district:
+        return Tier.DISTRICT
+    return Tier.TOWN if place.kind.is_a("settlement") else Tier.REGION if place.kind.is_a("division") else Tier.SPOT

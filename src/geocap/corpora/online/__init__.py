@@ -1,0 +1,1 @@
+"""Documents from the wikis and the web."""

@@ -1,0 +1,1 @@
+"""From a name to one place and its documents."""

@@ -1,0 +1,1 @@
+"""What the documents say, and how their sentences depend on one another."""

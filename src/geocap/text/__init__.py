@@ -1,0 +1,1 @@
+"""Tokens, sentences and normalization, with no knowledge of places."""

@@ -1,0 +1,1 @@
+"""Every English word list, apart from the logic that uses it."""

@@ -1,0 +1,171 @@
+"""The stored form of one added map: a SQLite file with a spatial and a full-text index."""
+
+import itertools
+import json
+import operator
+import random
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import shapely
+
+from geocap.support.executor import shards
+from geocap.support.stores import Store, StoreFolder
+from geocap.text.normalization import name_key
+from geocap.toponyms.geometry import Box
+from geocap.toponyms.merging import merge_namesakes
+from geocap.toponyms.place import Place
+
+FORMAT_VERSION = 1
+MAX_OWN_PLACES = 5_000
+
+_SCALARS = (
+    "name type lat lon source_id area_m2 radius_m population wikipedia wikidata admin_level country_code"
+).split()
+_scalars_of = operator.attrgetter(*_SCALARS)
+_PLACE_COLUMNS = ", ".join([*_SCALARS, "names", "aliases", "part_ids", "shapes"])
+_COLUMNS = f"{_PLACE_COLUMNS}, key, words, prominent, west, south, east, north"
+_INSERT = f"INSERT INTO places({_COLUMNS}) VALUES ({', '.join('?' * (_COLUMNS.count(',') + 1))})"
+_INDEXES = """
+    CREATE VIRTUAL TABLE boxes USING rtree(id, west, east, south, north, least, most);
+    INSERT INTO boxes SELECT id, west, east, south, north, prominent * 1e5, prominent * 1e5 + 1e3
+        FROM places ORDER BY prominent, round(south / 5000), west;
+    CREATE VIRTUAL TABLE search USING fts5(words, content=places, content_rowid=id, detail=none);
+    INSERT INTO search(search) VALUES ('rebuild');
+    CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row);
+"""
+
+
+@dataclass(frozen=True)
+class MapInfo:
+    name: str
+    format: str
+    places: int
+    bounds: Box
+    """West, south, east and north, in degrees, of what it covers."""
+    credit: str
+    origin: str
+    """The file or address that it came from."""
+
+    @property
+    def is_own(self) -> bool:
+        """A short list is someone's own knowledge; a long one is a gazetteer like any other."""
+        return self.format in ("table", "geojson") and self.places <= MAX_OWN_PLACES
+
+
+class StoredMap:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.info = MapInfo(**dict[str, Any](store.about, bounds=tuple(store.about["bounds"])))
+
+    def ids_in(self, box: Box, prominent: bool) -> list[int]:
+        west, south, east, north = box
+        tier = 1e5 * prominent
+        sql = "SELECT id FROM boxes WHERE east>=? AND west<=? AND north>=? AND south<=? AND most>=? AND least<=?"
+        return [row[0] for row in self._store.query(sql, west, east, south, north, tier, tier)]
+
+    def load(self, ids: Sequence[int]) -> dict[int, Place]:
+        sql = f"SELECT id, {_PLACE_COLUMNS} FROM places WHERE id IN (SELECT value FROM json_each(?))"
+        return {
+            row[0]: _place(row[1:], self.info.credit, self.info.is_own)
+            for row in self._store.query(sql, json.dumps(ids))
+        }
+
+    def sample(self, count: int, generator: random.Random) -> list[Place]:
+        """Places at random, with repeats."""
+        ids = generator.choices([row[0] for row in self._store.query("SELECT id FROM boxes")], k=count)
+        places = self.load(ids)
+        return [places[i] for i in ids]
+
+    def words_of_length(self, shortest: int, longest: int) -> list[str]:
+        sql = "SELECT term FROM vocabulary WHERE length(term) BETWEEN ? AND ?"
+        return [row[0] for row in self._store.query(sql, shortest, longest)]
+
+    def keys_with(self, spellings: Sequence[Sequence[str]]) -> list[tuple[int, list[str]]]:
+        """The id and name keys of each place whose names hold one spelling from every list."""
+        query = " AND ".join("(" + " OR ".join(f'"{word}"' for word in words) + ")" for words in spellings)
+        rows = self._store.query("SELECT rowid, words FROM search WHERE search MATCH ?", query)
+        return [(place_id, words.split("|")) for place_id, words in rows]
+
+
+def write_map(
+    folder: StoreFolder, places: Iterable[Place], *, name: str, format: str, credit: str, origin: str
+) -> MapInfo:
+    """Store `places` under `name`. Memory holds one group of namesakes at a time."""
+    about: dict[str, Any] = {"name": name, "format": format, "credit": credit, "origin": origin}
+    with folder.writing(name, about) as database:
+        database.execute(f"CREATE TABLE places(id INTEGER PRIMARY KEY, {_COLUMNS})")
+        database.executemany(_INSERT, _rows(places))
+        _merge_stored_namesakes(database)
+        database.executescript(_INDEXES)
+        (count,) = database.execute("SELECT count(*) FROM places").fetchone()
+        about |= {"places": count, "bounds": _coverage(database)}
+    return MapInfo(**about)
+
+
+def _merge_stored_namesakes(database: sqlite3.Connection) -> None:
+    database.executescript(
+        f"""CREATE TEMP TABLE repeated AS SELECT key, id, {_PLACE_COLUMNS} FROM places
+                WHERE key IN (SELECT key FROM places GROUP BY key HAVING count(*) > 1) ORDER BY key, id"""
+    )
+    rows = database.execute("SELECT * FROM repeated ORDER BY rowid")
+
+    def merged_places() -> Iterator[Place]:
+        for _, group in itertools.groupby(rows, key=lambda row: row[0]):
+            ids = {_place(row[2:]): row[1] for row in group}
+            merged = merge_namesakes(list(ids))
+            database.executemany("DELETE FROM places WHERE id=?", ([ids[place]] for place in ids.keys() - merged))
+            yield from (place for place in merged if place not in ids)
+
+    for batch in shards(_rows(merged_places()), 500):
+        database.executemany(_INSERT, batch)
+
+
+def _coverage(database: sqlite3.Connection) -> Box:
+    """Centres, not outlines: an extract keeps whole rivers and borders that only touch it."""
+    bounds = database.execute("SELECT min(lon), min(lat), max(lon), max(lat) FROM places").fetchone()
+    west, south, east, north = (round(degrees or 0, 4) for degrees in bounds)
+    return west, south, east, north
+
+
+def _rows(places: Iterable[Place]) -> Iterator[tuple[object, ...]]:
+    for batch in shards(places, 500):
+        shapes = [place.shape if place.parts else None for place in batch]
+        yield from map(_row, batch, shapely.to_wkb(shapes), shapely.bounds(shapes).tolist())
+
+
+def _row(place: Place, wkb: bytes | None, box: Box) -> tuple[object, ...]:
+    keys = [name_key(name) for name in place.all_names]
+    return (
+        *_scalars_of(place),
+        json.dumps(place.names, ensure_ascii=False) if place.names else None,
+        "\n".join(place.aliases),
+        "\n".join(source_id for source_id, _ in place.parts),
+        wkb,
+        keys[0] or place.name,
+        "|".join(dict.fromkeys(keys)),
+        place.is_prominent,
+        *(box if wkb else place.box),
+    )
+
+
+def _place(row: Sequence[Any], credit: str = "", is_own: bool = False) -> Place:
+    names, aliases, part_ids, wkb = row[len(_SCALARS) :]
+    # A frozen dataclass sets its fields one call at a time, which was most of the cost of loading a cell.
+    place = object.__new__(Place)
+    vars(place).update(
+        zip(_SCALARS, row, strict=False),
+        names=json.loads(names) if names else {},
+        aliases=tuple(aliases.splitlines()),
+        credit=credit,
+        is_own=is_own,
+        parts=tuple(_parts(part_ids.splitlines(), wkb)) if wkb else (),
+    )
+    return place
+
+
+def _parts(ids: list[str], wkb: bytes) -> Iterator[tuple[str, shapely.Geometry]]:
+    shape = shapely.from_wkb(wkb)
+    return zip(ids, [shape] if len(ids) == 1 else shapely.get_parts(shape), strict=True)
