@@ -9,10 +9,10 @@ from peers import lexrank
 
 from geocap import Summarizer
 from geocap.cli.output import print_sections
-from geocap.evaluation.summaries import evaluate_summaries, method_outputs, read_scorable_tasks
+from geocap.evaluation.summaries import method_outputs, read_scorable_tasks, score_summaries
 from geocap.object_types.models import load_models
 from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL
-from geocap.summarizer.results import METHODS
+from geocap.summarizer.methods.registry import METHODS
 from geocap.summarizer.training.content import train_content_model
 from geocap.support.settings import own_model_path
 
@@ -28,7 +28,7 @@ def main(home):
     untyped.save(own_model_path(SHIPPED_CONTENT_MODEL, home))
     outputs["default-no-types"] = method_outputs(tasks, Summarizer(home=home), "default")
     outputs["lexrank"] = {i: lexrank([document.text for document in task.documents]) for i, task in enumerate(tasks)}
-    report = evaluate_summaries(tasks, outputs)
+    report = score_summaries(tasks, outputs)
     scores = [score for score in report.scores if re.match("rouge(2|SU4)", score.metric)]
     print_sections({"score": scores, "comparison": report.comparisons}, report.signature, "text")
 

@@ -9,21 +9,35 @@ if TYPE_CHECKING:
     from geocap.captioner.requests import Request, photo_requests, table_requests
     from geocap.captioner.results import Address, Caption, Reference
     from geocap.captioner.saving import save_captions, undo
+    from geocap.captioner.training.api import train_captioner, train_ranker
     from geocap.corpora.document import Document
     from geocap.corpora.library import Library
     from geocap.describer.pipeline import Describer, Description
+    from geocap.evaluation.captions import evaluate_captions
+    from geocap.evaluation.summaries import evaluate_summaries
+    from geocap.evaluation.types import evaluate_types
+    from geocap.object_types.building import build_types
     from geocap.photos.tracks import Track
     from geocap.summarizer.pipeline import Summarizer
     from geocap.summarizer.results import SourcedSentence, Summary
     from geocap.summarizer.tasks import Task, read_tasks
-    from geocap.support.errors import GeocapError, InputError, ModelError, ServiceError, StoreError
+    from geocap.summarizer.training.api import train_summarizer
+    from geocap.support.errors import ErrorKind, GeocapError, InputError, ModelError, ServiceError, StoreError
     from geocap.support.executor import Workers
     from geocap.toponyms.index import PlaceIndex
     from geocap.toponyms.place import Place
     from geocap.toponyms.position import Position
+    from geocap.toponyms.zones import Zone, add_zone, list_zones, remove_zone
 
 # Each name is imported on first use, so that one job never pays for another's libraries.
 _EXPORTS = {
+    "captioner.training.api": "train_captioner train_ranker",
+    "summarizer.training.api": "train_summarizer",
+    "object_types.building": "build_types",
+    "evaluation.captions": "evaluate_captions",
+    "evaluation.summaries": "evaluate_summaries",
+    "evaluation.types": "evaluate_types",
+    "toponyms.zones": "Zone add_zone list_zones remove_zone",
     "api": "caption describe summarize",
     "captioner.pipeline": "Captioner",
     "captioner.requests": "Request photo_requests table_requests",
@@ -37,7 +51,7 @@ _EXPORTS = {
     "summarizer.pipeline": "Summarizer",
     "summarizer.results": "SourcedSentence Summary",
     "summarizer.tasks": "Task read_tasks",
-    "support.errors": "GeocapError InputError ModelError ServiceError StoreError",
+    "support.errors": "ErrorKind GeocapError InputError ModelError ServiceError StoreError",
     "toponyms.index": "PlaceIndex",
     "toponyms.place": "Place",
     "toponyms.position": "Position",
@@ -51,6 +65,7 @@ __all__ = [
     "Describer",
     "Description",
     "Document",
+    "ErrorKind",
     "GeocapError",
     "InputError",
     "Library",
@@ -68,15 +83,26 @@ __all__ = [
     "Task",
     "Track",
     "Workers",
+    "Zone",
+    "add_zone",
+    "build_types",
     "caption",
     "describe",
+    "evaluate_captions",
+    "evaluate_summaries",
+    "evaluate_types",
+    "list_zones",
     "photo_requests",
     "read_tasks",
+    "remove_zone",
     "save_captions",
     "summarize",
     "table_requests",
+    "train_captioner",
+    "train_ranker",
+    "train_summarizer",
     "undo",
-]  # fmt: skip
+]
 
 
 def __getattr__(name: str) -> Any:

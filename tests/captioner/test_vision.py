@@ -38,7 +38,7 @@ def test_a_model_that_cannot_be_downloaded(tmp_path, server):
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     notice, error = result.stderr.splitlines()
     assert result.returncode == 1 and "1.5 GB" in notice
-    assert "cannot download" in error and "--place-only" in error
+    assert "cannot download" in error and "only the place" in error
 
 
 def test_a_church_is_named_only_when_the_picture_shows_one(data):

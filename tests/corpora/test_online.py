@@ -149,7 +149,7 @@ def test_no_hits_anywhere_points_to_docs(server, run):
 def test_when_every_source_fails_it_says_why(server, run):
     server.routes.clear()
     last = run("summarize", "Barcelona", status=1).stderr.splitlines()[-1]
-    assert "404" in last and "--docs" in last
+    assert "404" in last and "--lat" in last
 
 
 def test_one_deadline_covers_stalled_servers(server, run, monkeypatch):

@@ -7,9 +7,9 @@ from helpers import EXAMPLE_PAGES
 import geocap
 from geocap import Document
 from geocap.object_types.models import Ngrams, load_models
-from geocap.summarizer import paper
 from geocap.summarizer.analysis.sentences import read_sentences
-from geocap.summarizer.results import METHODS
+from geocap.summarizer.methods import paper
+from geocap.summarizer.methods.registry import METHODS
 from geocap.toponyms.taxonomy import TYPES
 
 
@@ -40,10 +40,10 @@ def test_the_redundancy_limit_is_30_percent():
     assert paper.take_distinct([first, similar, distinct], 200) == [first, distinct]
 
 
-@pytest.mark.parametrize("family", ["signature", "lm"])
-def test_the_type_decides_what_the_model_prefers(family):
+@pytest.mark.parametrize("measure", [paper.signature_score, paper.language_model_score])
+def test_the_type_decides_what_the_model_prefers(measure):
     both = sentences("Its parish church nave stands. Its river basin tributary flows.")
-    best = [paper.model_ranking(both, load_models(), TYPES[kind], family, 1)[0] for kind in ("church", "river")]
+    best = [paper.model_ranking(both, load_models(), TYPES[kind], measure, 1)[0] for kind in ("church", "river")]
     assert best == both
 
 

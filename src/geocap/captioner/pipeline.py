@@ -17,7 +17,7 @@ from geocap.captioner.subject.recognizer import PreparedPicture, SubjectRecogniz
 from geocap.captioner.subject.vocabulary import PICTURE_SIZE, Subject
 from geocap.photos.gps import NoPositionError, read_position
 from geocap.photos.pictures import check_photo, read_picture
-from geocap.support.errors import InputError
+from geocap.support.errors import Failure, InputError
 from geocap.support.executor import Workers, on_threads, shards
 from geocap.support.files import PathLike
 from geocap.support.progress import log
@@ -56,7 +56,7 @@ class _Shot:
     position: Position | None = None
     glance: PreparedPicture | None = None
     subject: Subject | None = None
-    error: str | None = None
+    failure: Failure | None = None
 
 
 class Captioner:
@@ -102,7 +102,7 @@ class Captioner:
         """Caption one photo or position. Raises `InputError` where a batch would give a failed row."""
         (result,) = self.caption_many([single_request(photo, lat, lon, heading)])
         if result.error:
-            raise InputError(result.error)
+            raise InputError(result.error, kind=result.error_kind)
         return result
 
     def caption_many(self, requests: Iterable[Request], workers: Workers | None = None) -> Iterator[Caption]:
@@ -130,13 +130,13 @@ class Captioner:
     def hint_once(self, lacks_map: bool) -> None:
         if lacks_map and self._hint_due:
             self._hint_due = False
-            log.info("Only towns are known here. For streets and landmarks, run 'geocap places add --for PHOTOS'")
+            log.info("Only towns are known here. For streets and landmarks, add a map", extra={"about": "towns_only"})
 
     def _read(self, request: Request) -> _Shot:
-        shot, file, position = _Shot(request, error=request.error), request.path, request.position
+        shot, file, position = _Shot(request), request.path, request.position
+        if request.error:
+            return _Shot(request, failure=InputError(request.error).as_failure())
         try:
-            if shot.error:
-                return shot
             if self._generator.needs_picture:
                 if file is None:
                     raise InputError(NO_PICTURE)
@@ -150,7 +150,7 @@ class Captioner:
             has_heading = position and request.heading is not None
             shot.position = replace(position, heading=request.heading) if position and has_heading else position
         except InputError as error:
-            shot.error = f"{request.file}: {error}" if file else str(error)
+            shot.failure = error.as_failure(request.file)
             shot.glance = shot.glance if isinstance(error, NoPositionError) else None
         return shot
 
@@ -164,7 +164,8 @@ class Captioner:
         written |= {i: in_private_zone(situations[i]) for i in private}
         for i, shot in enumerate(batch):
             file = shot.request.file
-            caption = of_subject(Caption(shot.request.id, str(file) if file else None, error=shot.error), shot.subject)
+            caption = of_subject(Caption(shot.request.id, str(file) if file else None), shot.subject)
+            caption = replace(caption, **shot.failure) if shot.failure else caption
             if i in situations:
                 caption = placed(caption, situations[i], written[i], i in private)
                 yield Captioned(caption, None if i in private else situations[i].view, tuple(written[i].claims))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from geocap.support.errors import ErrorKind
+
 if TYPE_CHECKING:
     from geocap.photos.writing import Edit
 
@@ -43,3 +45,4 @@ class Caption:
     written: "Edit | None" = None
     """The change to the photo's metadata, if it was saved."""
     error: str | None = None
+    error_kind: ErrorKind | None = None

@@ -8,7 +8,7 @@ from geocap.captioner.fields import annotation_of
 from geocap.captioner.results import Caption
 from geocap.photos.pictures import find_photos
 from geocap.photos.writing import Edit, MetadataWriter
-from geocap.support.errors import InputError
+from geocap.support.errors import ErrorKind, InputError
 from geocap.support.files import PathLike
 
 
@@ -17,6 +17,7 @@ class Undone:
     file: str | None
     edits: tuple[Edit, ...] = ()
     error: str | None = None
+    error_kind: ErrorKind | None = None
 
 
 def save_captions(
@@ -37,7 +38,7 @@ def save_captions(
                 )
                 caption = replace(caption, written=edit)
         except InputError as error:
-            caption = replace(caption, error=f"{caption.file}: {error}")
+            caption = replace(caption, error=f"{caption.file}: {error}", error_kind=ErrorKind.NOT_WRITTEN)
         yield caption
 
 
@@ -46,9 +47,9 @@ def undo(paths: Iterable[PathLike], *, dry_run: bool = False) -> Iterator[Undone
     writer = MetadataWriter(dry_run=dry_run)
     for found in find_photos(paths):
         if isinstance(found, InputError):
-            yield Undone(None, error=str(found))
+            yield Undone(None, **found.as_failure())
             continue
         try:
             yield Undone(str(found), tuple(writer.undo(found)))
         except InputError as error:
-            yield Undone(str(found), error=f"{found}: {error}")
+            yield Undone(str(found), **error.as_failure(found))

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from geocap.cli import caption, corpora, describe, evaluate, places, summarize, train, types, zones
+from geocap.cli.output import with_flags
 from geocap.support.errors import GeocapError, first_line
 from geocap.support.progress import log
 
@@ -17,7 +18,7 @@ class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         from geocap.support.strings import one_line
 
-        click.echo(f"geocap: {one_line(record.getMessage())}", err=True)
+        click.echo(f"geocap: {with_flags(one_line(record.getMessage()), getattr(record, 'about', None))}", err=True)
 
 
 class _Commands(click.Group):
@@ -27,7 +28,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except GeocapError as error:
-            log.error(error)
+            log.error(with_flags(str(error), error.kind))
         except click.UsageError as error:
             if isinstance(error, click.exceptions.NoArgsIsHelpError):
                 raise
@@ -63,6 +64,11 @@ def main() -> None:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # NumPy's products here are too small to gain from threads, which take time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Their warnings would come before our one line about the same failure.
+    for library in ("distributed", "huggingface_hub"):
+        logging.getLogger(library).setLevel(logging.ERROR)
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     # Jobs make many objects and few cycles.
     gc.set_threshold(50_000)
     geocap(prog_name="geocap")

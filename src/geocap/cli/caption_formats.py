@@ -10,7 +10,7 @@ import click
 
 from geocap.captioner.results import Address, Caption
 from geocap.cli.output import to_json
-from geocap.photos.gps import NO_POSITION_REMEDY
+from geocap.support.errors import ErrorKind
 from geocap.support.progress import log
 from geocap.support.strings import one_line
 
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from geocap.photos.writing import Edit
 
 _CSV_COLUMNS = "id file lat lon caption subject references".split()
-_CSV_COLUMNS += [*vars(Address()), "keywords", "attribution", "error"]
+_CSV_COLUMNS += [*vars(Address()), "keywords", "attribution", "error", "error_kind"]
 
 
 def counting(captions: Iterable[Caption], dry_run: bool) -> Iterator[Caption]:
     """Ends the run with a count by outcome."""
     outcomes, files = Counter[str](), Counter[str]()
     for result in captions:
-        is_unplaced = (result.error or "").endswith(NO_POSITION_REMEDY)
+        is_unplaced = result.error_kind is ErrorKind.NO_POSITION
         outcomes["without a position" if is_unplaced else "failed" if result.error else "captioned"] += 1
         if result.written:
             files[("to write" if dry_run else "written") if result.written.changes else "unchanged"] += 1

@@ -1,12 +1,13 @@
 """geocap evaluate"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from geocap.cli.options import PATH, format_option, words_option
 from geocap.cli.output import print_rows, print_sections
-from geocap.summarizer.results import METHODS
+from geocap.summarizer.methods.registry import METHODS
 
 
 @click.group()
@@ -27,20 +28,10 @@ def summaries(
     tasks_file: Path, methods: tuple[str, ...], systems: tuple[Path, ...], words: int, stem: bool, format: str
 ) -> None:
     """ROUGE by group with confidence intervals, and pairwise Wilcoxon tests on shared tasks."""
-    from geocap.evaluation.summaries import (
-        evaluate_summaries,
-        method_outputs,
-        read_scorable_tasks,
-        system_outputs,
-    )
-    from geocap.summarizer.pipeline import Summarizer
+    from geocap.evaluation.summaries import evaluate_summaries
 
-    tasks = read_scorable_tasks(tasks_file)
-    methods = METHODS if "all" in methods else methods or (() if systems else ("default", "lead"))
-    outputs = {str(path): system_outputs(tasks, path) for path in systems}
-    for method in methods:
-        outputs[method] = method_outputs(tasks, Summarizer(method=method, words=words, offline=True), method)
-    report = evaluate_summaries(tasks, outputs, words=words, stem=stem)
+    methods = tuple(METHODS) if "all" in methods else methods
+    report = evaluate_summaries(tasks_file, methods=methods, systems=systems, words=words, stem=stem)
     print_sections({"score": report.scores, "comparison": report.comparisons}, report.signature, format)
 
 
@@ -64,43 +55,10 @@ def types(texts: Path, format: str) -> None:
 @click.option("--meteor", is_flag=True, help="Add METEOR, which needs Java and pycocoevalcap.")
 @click.option("--plot", type=PATH, metavar="FILE.png", help="Plot distance and azimuth against people's use.")
 @format_option()
-def captions(
-    table: Path,
-    models: tuple[Path, ...],
-    baselines: tuple[str, ...],
-    images: Path | None,
-    usage: Path | None,
-    unconstrained: bool,
-    meteor: bool,
-    plot: Path | None,
-    format: str,
-) -> None:
+def captions(table: Path, format: str, **options: Any) -> None:
     """Caption metrics, name hit and the use of spatial words. With a split column, only test rows count."""
-    from geocap.captioner.datasets.examples import read_examples
-    from geocap.captioner.datasets.usage import read_usage
-    from geocap.captioner.models.generator import CaptionGenerator
-    from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
-    from geocap.captioner.models.store import SHIPPED_MODEL
-    from geocap.evaluation.captions import System, baseline, evaluate_captions
-    from geocap.evaluation.spatial import plot_usage
-    from geocap.support.settings import model_path
-    from geocap.toponyms.index import PlaceIndex
+    from geocap.evaluation.captions import evaluate_captions
 
-    examples = read_examples(table, images)
-    folders = {str(folder): folder for folder in models} or {"shipped": SHIPPED_MODEL}
-    systems: dict[str, System] = {
-        n: CaptionGenerator(path, constrained=not unconstrained).write for n, path in folders.items()
-    }
-    report = evaluate_captions(
-        [example for example in examples if example.split == "test"] or examples,
-        systems | {name: baseline(name) for name in baselines},
-        PlaceIndex(),
-        Ranker.load(model_path(SHIPPED_RANKER)),
-        usage=read_usage(usage) if usage else None,
-        with_meteor=meteor,
-    )
-    signature = f"{report.signature}|constraint:{'off' if unconstrained else 'on'}"
+    report = evaluate_captions(table, **options)
     sections = {"score": report.scores, "expression": report.expressions, "comparison": report.comparisons}
-    print_sections(sections, signature, format)
-    if plot:
-        plot_usage(report.usages, plot)
+    print_sections(sections, report.signature, format)

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 import click
 
-from geocap.support.errors import InputError, ServiceError
+from geocap.support.errors import ErrorKind, InputError, ServiceError
 from geocap.support.progress import log
 
 
@@ -14,8 +14,27 @@ class Result(Protocol):
     @property
     def error(self) -> str | None: ...
 
+    @property
+    def error_kind(self) -> ErrorKind | None: ...
+
 
 R = TypeVar("R", bound=Result)
+
+
+# The library says what to do about an error or a note, and these say how on the command line.
+_FLAGS: dict[str | None, str] = {
+    ErrorKind.NO_POSITION: "--lat and --lon, or --gpx",
+    ErrorKind.AMBIGUOUS_NAME: "--lat and --lon",
+    ErrorKind.NO_DOCUMENTS: "--docs",
+    ErrorKind.TOO_FEW_WORDS: "--words",
+    ErrorKind.NO_BASELINE: "--method",
+    ErrorKind.WORKER_DIED: "--workers 1",
+    "towns_only": "geocap places add --for PHOTOS",
+}
+
+
+def with_flags(message: str, about: str | None) -> str:
+    return f"{message} ({_FLAGS[about]})" if about in _FLAGS else message
 
 
 def to_json(value: object) -> str:
@@ -31,7 +50,7 @@ def print_batch(results: Iterable[R], write: Callable[[Iterable[R]], None]) -> N
         for result in results:
             if result.error:
                 failed += 1
-                log.error(result.error)
+                log.error(with_flags(result.error, result.error_kind))
             yield result
 
     write(noting_failures())

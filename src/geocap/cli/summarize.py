@@ -10,7 +10,8 @@ import click
 
 from geocap.cli.options import PATH, format_option, given_position, position_options, sharding_options, words_option
 from geocap.cli.output import print_batch, write_json_lines
-from geocap.summarizer.results import METHODS, Summary
+from geocap.summarizer.methods.registry import METHODS
+from geocap.summarizer.results import Summary
 from geocap.support.errors import InputError
 from geocap.support.progress import log, progress
 
@@ -70,7 +71,7 @@ def summarize(
         try:
             results = [summarizer.summarize(name or "", docs + more_docs or None, lat=lat, lon=lon, type=kind)]
         except InputError as error:
-            results = [Summary(name=name, error=str(error))]
+            results = [Summary(name=name, **error.as_failure())]
     print_batch(results, write_json_lines if format == "jsonl" else _write_labelled if tasks else _write_text)
 
 

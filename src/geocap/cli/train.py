@@ -1,6 +1,7 @@
 """geocap train"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,16 +22,10 @@ def train() -> None:
 @format_option()
 def ranker(captions: tuple[Path, ...], out: Path | None, format: str) -> None:
     """Fit the context ranker to tables of lat, lon and caption, against the maps that have been added."""
-    from geocap.captioner.datasets.examples import read_examples
-    from geocap.captioner.models.ranker import SHIPPED_RANKER
-    from geocap.captioner.training.ranker import train_ranker
-    from geocap.support.settings import own_model_path
-    from geocap.toponyms.index import PlaceIndex
+    from geocap.captioner.training.api import train_ranker
 
-    examples = [example for path in captions for example in read_examples(path) if example.split != "test"]
-    out = out or own_model_path(SHIPPED_RANKER)
-    train_ranker(examples, PlaceIndex()).save(out)
-    print_rows([{"captions": len(examples), "saved": str(out)}], format)
+    trained = train_ranker(captions, out=out)
+    print_rows([{"captions": trained.examples, "saved": str(trained.path)}], format)
 
 
 @train.command()
@@ -39,16 +34,10 @@ def ranker(captions: tuple[Path, ...], out: Path | None, format: str) -> None:
 @format_option()
 def summarizer(tasks: tuple[Path, ...], out: Path | None, format: str) -> None:
     """Learn what to select from tasks with documents and references."""
-    from geocap.object_types.models import SHIPPED_MODELS, load_models
-    from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL
-    from geocap.summarizer.tasks import read_tasks
-    from geocap.summarizer.training.content import train_content_model
-    from geocap.support.settings import model_path, own_model_path
+    from geocap.summarizer.training.api import train_summarizer
 
-    examples = [task for path in tasks for task in read_tasks(path)]
-    out = out or own_model_path(SHIPPED_CONTENT_MODEL)
-    train_content_model(examples, load_models(model_path(SHIPPED_MODELS))).save(out)
-    print_rows([{"tasks": len(examples), "saved": str(out)}], format)
+    trained = train_summarizer(tasks, out=out)
+    print_rows([{"tasks": trained.examples, "saved": str(trained.path)}], format)
 
 
 @train.command()
@@ -64,46 +53,13 @@ def summarizer(tasks: tuple[Path, ...], out: Path | None, format: str) -> None:
 @click.option("--epochs", type=click.IntRange(min=1), help="At most. Default: 120 (paper) or 8 (shipped).")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 @format_option()
-def captioner(
-    captions: tuple[Path, ...],
-    out: Path,
-    preset: str,
-    images: Path | None,
-    encoder: str,
-    geography: bool,
-    glove: Path | None,
-    usage: Path | None,
-    points: int,
-    epochs: int | None,
-    seed: int,
-    format: str,
-) -> None:
+def captioner(captions: tuple[Path, ...], out: Path, format: str, **options: Any) -> None:
     """Train a captioning network on GeoRic, Geograph's dump, or tables of lat, lon, caption and file."""
-    if preset == "shipped" and not usage:
+    if options["preset"] == "shipped" and not options["usage"]:
         raise click.UsageError("the shipped preset needs --usage")
 
-    from dataclasses import replace
+    from geocap.captioner.training.api import train_captioner
 
-    from geocap.captioner.datasets.examples import read_examples
-    from geocap.captioner.datasets.usage import read_usage
-    from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
-    from geocap.captioner.models.store import save_model
-    from geocap.captioner.training import loop, paper, pointer
-    from geocap.support.settings import model_path
-    from geocap.toponyms.index import PlaceIndex
-
-    examples = [example for path in captions for example in read_examples(path, images) if example.split != "test"]
-    index, ranker, cache = PlaceIndex(), Ranker.load(model_path(SHIPPED_RANKER)), out / "cache"
-    usual = pointer.SCHEDULE if preset == "shipped" else loop.Schedule()
-    schedule = replace(usual, epochs=epochs or usual.epochs, seed=seed)
-    if preset == "shipped" and usage:
-        config, weights, loss = pointer.train_pointer(
-            examples, index, ranker, read_usage(usage), points, schedule, cache
-        )
-    else:
-        name = encoder if any(example.file for example in examples) else None
-        config, weights, loss = paper.train_paper(
-            examples, index, ranker, schedule, cache, encoder_name=name, geography=geography, glove=glove
-        )
-    save_model(out, config, {name: value.numpy() for name, value in weights.items()})
-    print_rows([{"captions": len(examples), "validation_loss": round(loss, 4), "saved": str(out)}], format)
+    trained = train_captioner(captions, out, **options)
+    row = {"captions": trained.examples, "validation_loss": trained.validation_loss, "saved": str(trained.path)}
+    print_rows([row], format)

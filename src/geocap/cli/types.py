@@ -31,13 +31,10 @@ def build(
 ) -> None:
     """Sort Wikipedia dumps (XML, CirrusSearch, JSON Lines, Parquet) by type, and build the type models."""
     from geocap.object_types.building import build_types
-    from geocap.object_types.models import SHIPPED_MODELS
     from geocap.support.executor import Workers
-    from geocap.support.settings import home_folder, own_model_path
 
-    out, corpora = out or own_model_path(SHIPPED_MODELS), corpora or home_folder() / "type-corpora"
     with Workers(workers, cluster) as pool:
-        sizes = build_types(dumps, out, corpora, pool)
+        sizes, out, corpora = build_types(dumps, out=out, corpora=corpora, workers=pool)
     print_rows([{"type": name, "articles": count} for name, count in sizes.most_common()], format)
     log.info(f"Models saved to {out}, corpora to {corpora}. Delete the models to go back to the shipped ones")
 

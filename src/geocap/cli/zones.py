@@ -18,23 +18,21 @@ def zones() -> None:
 @format_option()
 def add(name: str, lat: str | None, lon: str | None, radius: float, format: str) -> None:
     """Add a zone, or replace the one of this name."""
-    from geocap.toponyms.zones import PrivateZones, Zone
+    from geocap.toponyms.zones import add_zone
 
     position = given_position(lat, lon)
     if position is None or not radius >= 1:
         raise click.UsageError("give --lat and --lon, and a radius in metres")
-    zone = Zone(name, position.lat, position.lon, radius)
-    PrivateZones().add(zone)
-    print_rows([vars(zone)], format)
+    print_rows([vars(add_zone(name, position.lat, position.lon, radius))], format)
 
 
 @zones.command("list")
 @format_option()
-def list_zones(format: str) -> None:
+def show(format: str) -> None:
     """Show the zones."""
-    from geocap.toponyms.zones import PrivateZones
+    from geocap.toponyms.zones import list_zones
 
-    print_rows([vars(zone) for zone in PrivateZones().zones], format)
+    print_rows([vars(zone) for zone in list_zones()], format)
 
 
 @zones.command()
@@ -42,7 +40,7 @@ def list_zones(format: str) -> None:
 @format_option()
 def remove(name: str, format: str) -> None:
     """Remove a zone."""
-    from geocap.toponyms.zones import PrivateZones
+    from geocap.toponyms.zones import remove_zone
 
-    PrivateZones().remove(name)
+    remove_zone(name)
     print_rows([{"removed": name}], format)

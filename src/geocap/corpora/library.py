@@ -11,7 +11,7 @@ from typing import Any
 
 from geocap.corpora.dumps import Article, in_shards, read_dump
 from geocap.corpora.names import WrittenName, split_qualifier
-from geocap.support.errors import InputError, StoreError
+from geocap.support.errors import InputError
 from geocap.support.executor import Workers
 from geocap.support.files import PathLike
 from geocap.support.progress import progress
@@ -130,8 +130,6 @@ def _close_keys(store: Store, name: str) -> list[str]:
 
 def _article(store: Store, row: Any, aliases: tuple[str, ...] = ()) -> Article:
     title, url, lat, lon, wikidata, packed = row
-    try:
+    with store.format.reading(store.path):
         text = zlib.decompress(packed).decode()
-    except zlib.error:
-        raise StoreError(f"{store.path} is damaged; add its dump again with 'geocap corpora add'") from None
     return Article(title, text, url or f"{store.about['name']}: {title}", aliases, lat=lat, lon=lon, wikidata=wikidata)

@@ -49,7 +49,7 @@ class Describer:
         """Raises `InputError` where a batch would give a failed row."""
         (result,) = self.describe_many([single_request(photo, lat, lon, None)])
         if result.error:
-            raise InputError(result.error)
+            raise InputError(result.error, kind=result.error_kind)
         return result
 
     def describe_many(self, requests: Iterable[Request]) -> Iterator[Description]:
@@ -71,7 +71,7 @@ class Describer:
                 missing = "this spot" if place is spot else spot.name_in(self._lang)
                 note = f"No article on {missing} was found, so the summary is of {place.name_in(self._lang)}."
                 return {"summary": summary, "summary_note": None if is_own else note}
-        remedy = "" if self._online else " Add a dump with 'geocap corpora add', or use --online."
+        remedy = "" if self._online else " Add a dump with 'geocap corpora add', or allow online sources."
         return {"summary_note": f"No article on {places[0].name_in(self._lang)} was found.{remedy}" if places else None}
 
     def _summary_of(self, place: Place, asks: bool) -> Summary | None:

@@ -71,7 +71,7 @@ def meteor(captions: Sequence[Tokens], references: Sequence[Tokens]) -> tuple[fl
     import shutil
 
     if not shutil.which("java"):
-        raise InputError("METEOR needs Java; install it, or leave out --meteor")
+        raise InputError("METEOR needs Java; install it, or score without METEOR")
     try:
         from pycocoevalcap.meteor.meteor import Meteor
     except ImportError as error:

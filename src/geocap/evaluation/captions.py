@@ -2,22 +2,27 @@
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
+from pathlib import Path
 from statistics import fmean
 
-from geocap.captioner.datasets.examples import Example
+from geocap.captioner.datasets.examples import Example, read_examples
 from geocap.captioner.datasets.linking import link_names, relation_before, tokenize
-from geocap.captioner.datasets.usage import Usage
-from geocap.captioner.models.generator import Generated, Situation
-from geocap.captioner.models.ranker import Ranker
+from geocap.captioner.datasets.usage import Usage, read_usage
+from geocap.captioner.models.generator import CaptionGenerator, Generated, Situation
+from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
+from geocap.captioner.models.store import SHIPPED_MODEL
 from geocap.captioner.realization import Claim, realize
 from geocap.evaluation import caption_metrics
 from geocap.evaluation.baselines import BASELINES
-from geocap.evaluation.spatial import ExpressionScore, score_expressions, usage_of
+from geocap.evaluation.spatial import ExpressionScore, plot_usage, score_expressions, usage_of
 from geocap.evaluation.statistics import SEED, Comparison, compare_pairs
+from geocap.support.errors import InputError
 from geocap.support.executor import shards
+from geocap.support.files import PathLike
 from geocap.support.progress import progress
+from geocap.support.settings import model_path
 from geocap.text.normalization import name_key, name_words
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.relations import DIRECTIONS, Viewpoint
@@ -60,6 +65,43 @@ def baseline(name: str) -> System:
 
 
 def evaluate_captions(
+    table: PathLike,
+    *,
+    models: Sequence[PathLike] = (),
+    baselines: Sequence[str] = (),
+    images: PathLike | None = None,
+    usage: PathLike | None = None,
+    unconstrained: bool = False,
+    meteor: bool = False,
+    plot: PathLike | None = None,
+    home: PathLike | None = None,
+) -> CaptionReport:
+    """Score `models` (by default the shipped one) and `baselines` on a table's test rows or, with none, on all.
+
+    `usage` is the folder of GeoRic's counts, `unconstrained` allows false references, and `plot` names a picture
+    to draw each spatial expression's use in.
+    """
+    if unknown := set(baselines) - set(BASELINES):
+        raise InputError(f"{unknown.pop()!r} is not a baseline; choose from {', '.join(BASELINES)}")
+    examples = read_examples(Path(table), Path(images) if images else None)
+    folders = {str(folder): Path(folder) for folder in models} or {"shipped": SHIPPED_MODEL}
+    systems: dict[str, System] = {
+        name: CaptionGenerator(folder, constrained=not unconstrained).write for name, folder in folders.items()
+    }
+    report = score_captions(
+        [example for example in examples if example.split == "test"] or examples,
+        systems | {name: baseline(name) for name in baselines},
+        PlaceIndex(home),
+        Ranker.load(model_path(SHIPPED_RANKER, home)),
+        usage=read_usage(Path(usage)) if usage else None,
+        with_meteor=meteor,
+    )
+    if plot:
+        plot_usage(report.usages, Path(plot))
+    return replace(report, signature=f"{report.signature}|constraint:{'off' if unconstrained else 'on'}")
+
+
+def score_captions(
     examples: Sequence[Example],
     systems: Mapping[str, System],
     index: PlaceIndex,

@@ -121,11 +121,11 @@ def _nearby(view: Viewpoint, context: Context) -> list[Claim]:
         _NEAR_LANDMARK_M,
     )
     reach = np.minimum(reach, _NEAR_IN_TOWN_M) if built_up else reach
-    eligible = (surroundings.distance_m <= reach) & (neighbourhood.salience >= 2) & ~neighbourhood.of_type("settlement")
-    ranked = context.indices[eligible[context.indices]]
+    eligible = (neighbourhood.salience >= 2) & ~neighbourhood.of_type("settlement")
+    ranked = context.indices[eligible[context.indices] & (context.distances_m <= reach[context.indices])]
     roads = neighbourhood.of_type("way")[ranked]
     # One road is as good as another, so the nearest serves, and only when there is nothing else.
-    ranked = np.concatenate([ranked[~roads], ranked[roads][np.argsort(surroundings.distance_m[ranked[roads]])]])
+    ranked = np.concatenate([ranked[~roads], ranked[roads][np.argsort(surroundings.distances(ranked[roads]))]])
     best = next((seen for seen in surroundings.sightings(ranked) if is_nameable(view, seen)), None)
     return [Claim("near", best)] if best else []
 

@@ -8,11 +8,10 @@ from statistics import fmean
 
 from geocap.evaluation.rouge import METRICS, Score, rouge
 from geocap.evaluation.statistics import RESAMPLES, SEED, Comparison, compare_pairs, confidence_interval
-from geocap.summarizer.methods.registry import NoBaselineError
 from geocap.summarizer.pipeline import Summarizer
 from geocap.summarizer.tasks import Task, read_tasks
-from geocap.support.errors import InputError
-from geocap.support.files import read_json_lines
+from geocap.support.errors import ErrorKind, InputError
+from geocap.support.files import PathLike, read_json_lines
 from geocap.support.progress import log, progress
 
 Outputs = dict[int, str]
@@ -58,10 +57,9 @@ def method_outputs(tasks: Sequence[Task], summarizer: Summarizer, label: str) ->
     for i, task in enumerate(progress(tasks, label, "tasks")):
         try:
             outputs[i] = summarizer.summarize_task(task).summary or ""
-        except NoBaselineError:
-            continue
-        except InputError:
-            outputs[i] = ""
+        except InputError as error:
+            if error.kind is not ErrorKind.NO_BASELINE:
+                outputs[i] = ""
     return outputs
 
 
@@ -79,6 +77,24 @@ def system_outputs(tasks: Sequence[Task], path: Path) -> Outputs:
 
 
 def evaluate_summaries(
+    task_file: PathLike,
+    *,
+    methods: Sequence[str] = (),
+    systems: Sequence[PathLike] = (),
+    words: int = 200,
+    stem: bool = True,
+    home: PathLike | None = None,
+) -> SummaryReport:
+    """ROUGE for geocap's `methods` and for other `systems`' files. With neither, the default against the lead."""
+    tasks = read_scorable_tasks(Path(task_file))
+    outputs = {str(file): system_outputs(tasks, Path(file)) for file in systems}
+    for method in methods or (() if systems else ("default", "lead")):
+        summarizer = Summarizer(home=home, method=method, words=words, offline=True)
+        outputs[method] = method_outputs(tasks, summarizer, method)
+    return score_summaries(tasks, outputs, words=words, stem=stem)
+
+
+def score_summaries(
     tasks: Sequence[Task], systems: Mapping[str, Outputs], *, words: int = 200, stem: bool = True
 ) -> SummaryReport:
     """Every summary is cut at `words`, so that no system gains by running over."""

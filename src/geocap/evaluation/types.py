@@ -7,7 +7,7 @@ from pathlib import Path
 
 from geocap.object_types.isa import classify
 from geocap.support.errors import InputError
-from geocap.support.files import read_json_lines
+from geocap.support.files import PathLike, read_json_lines
 from geocap.toponyms.taxonomy import PlaceType, type_from_word
 
 DBPEDIA_PLACES = ("Village", "NaturalPlace", "Building", "EducationalInstitution")
@@ -22,7 +22,7 @@ class TypeScore:
 
 
 def evaluate_types(
-    path: Path, place_labels: Collection[str] = DBPEDIA_PLACES, ignored_labels: Collection[str] = ("Company",)
+    path: PathLike, place_labels: Collection[str] = DBPEDIA_PLACES, ignored_labels: Collection[str] = ("Company",)
 ) -> list[TypeScore]:
     """Rows have `text`, and either `type` (null for no place) or a coarse `label`, as DBpedia's do.
 
@@ -30,7 +30,7 @@ def evaluate_types(
     """
     outcomes: list[tuple[bool, bool]] = []
     by_type: defaultdict[str, list[bool]] = defaultdict(list)
-    for number, row in read_json_lines(path):
+    for number, row in read_json_lines(Path(path)):
         if isinstance(row, InputError):
             raise row
         if not isinstance(row.get("text"), str) or not row.keys() & {"type", "label"}:

@@ -15,10 +15,12 @@ import numpy as np
 from geocap.corpora.dumps import Article, in_shards, read_dump
 from geocap.object_types.good_turing import simple_good_turing
 from geocap.object_types.isa import classify
-from geocap.object_types.models import Keys, Ngrams, TypeModel, bigram_keys, save_models
+from geocap.object_types.models import SHIPPED_MODELS, Keys, Ngrams, TypeModel, bigram_keys, save_models
 from geocap.support.errors import InputError
 from geocap.support.executor import Workers
+from geocap.support.files import PathLike
 from geocap.support.progress import progress
+from geocap.support.settings import home_folder, own_model_path
 from geocap.text.sentences import split_sentences
 from geocap.text.tokens import lemmas
 from geocap.toponyms.taxonomy import TYPES
@@ -49,8 +51,29 @@ class _Counted(NamedTuple):
     """For each order: the kept n-grams as rows of positions in `words`, their counts, and all counts of counts."""
 
 
-def build_types(dumps: Sequence[Path], models_file: Path, corpora_folder: Path, workers: Workers) -> Counter[str]:
-    """Write a corpus for each type and the models of all. Returns the articles by type (table 1)."""
+class BuiltTypes(NamedTuple):
+    sizes: Counter[str]
+    """Articles by type (table 1)."""
+    models_file: Path
+    corpora_folder: Path
+
+
+def build_types(
+    dumps: Iterable[PathLike],
+    *,
+    out: PathLike | None = None,
+    corpora: PathLike | None = None,
+    workers: Workers | None = None,
+    home: PathLike | None = None,
+) -> BuiltTypes:
+    """Write a corpus for each type into `corpora`, and the models of all. Without `out`, geocap then uses them."""
+    models_file = Path(out) if out else own_model_path(SHIPPED_MODELS, home)
+    corpora_folder = Path(corpora) if corpora else home_folder(home) / "type-corpora"
+    sizes = _build(list(map(Path, dumps)), models_file, corpora_folder, workers or Workers())
+    return BuiltTypes(sizes, models_file, corpora_folder)
+
+
+def _build(dumps: Sequence[Path], models_file: Path, corpora_folder: Path, workers: Workers) -> Counter[str]:
     corpora_folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=corpora_folder, prefix=".") as name:
         scratch = Path(name)
@@ -63,7 +86,7 @@ def build_types(dumps: Sequence[Path], models_file: Path, corpora_folder: Path, 
         names = [name for name in TYPES if pooled[name] >= MIN_ARTICLES or name == "place"]
         jobs = ((name, b"".join(_sample([scratch / f"{own}.lemmas" for own in members[name]]))) for name in names)
         counted, smoothed = [], []
-        # Smoothing stays in this process, so that NLTK is loaded once, and goes on while the workers count.
+        # Smoothing stays in this process, and goes on while the workers count.
         for own in progress(workers.map(_count, jobs), "Counting n-grams", "types", len(names)):
             counted.append(own)
             smoothed.append([_probabilities(counts, tally) for _, counts, tally in own.orders])

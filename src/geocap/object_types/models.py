@@ -1,8 +1,6 @@
 """Signature words (formula 1) and language models (formula 2) for each type, and their stored form."""
 
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -12,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geocap.support.errors import StoreError, first_line
 from geocap.support.files import replacing
+from geocap.support.formats import StoredFormat
 from geocap.text.english.common import STOP_WORDS
 from geocap.toponyms.taxonomy import TYPES, PlaceType
 
 SHIPPED_MODELS = Path(__file__).parent / "data" / "types.npz"
 
-_FORMAT_VERSION = 1
+_FORMAT = StoredFormat(1, "delete it or run 'geocap types build' again")
 _WORD_BITS = 32
 
 Keys = NDArray[np.int64]
@@ -73,12 +71,12 @@ class TypeModels:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._models: dict[str, TypeModel] = {}
-        about = json.loads(self._read("about")[0].tobytes())
-        if about["format"] > _FORMAT_VERSION:
-            raise StoreError(f"{path} was written by a newer geocap; upgrade, or delete it")
-        self.corpus_sizes: dict[str, int] = about["corpora"]
-        self._about: dict[str, Any] = about["models"]
-        self.words: list[str] = self._read("words")[0].tobytes().decode().split("\n")
+        with _FORMAT.reading(path):
+            about = json.loads(self._read("about")[0].tobytes())
+            _FORMAT.check(about["format"], path)
+            self.corpus_sizes: dict[str, int] = about["corpora"]
+            self._about: dict[str, Any] = about["models"]
+            self.words: list[str] = self._read("words")[0].tobytes().decode().split("\n")
         self._numbers = dict(zip(self.words, range(len(self.words)), strict=True))
 
     def numbers(self, lemmas: Sequence[str]) -> Keys:
@@ -114,13 +112,8 @@ class TypeModels:
         return found
 
     def _read(self, *names: str) -> list[NDArray[Any]]:
-        try:
-            with np.load(self._path) as arrays:
-                return [arrays[name] for name in names]
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise StoreError(
-                f"{self._path} is damaged ({first_line(error)}); delete it or run 'geocap types build' again"
-            ) from None
+        with _FORMAT.reading(self._path), np.load(self._path) as arrays:
+            return [arrays[name] for name in names]
 
 
 @cache
@@ -134,7 +127,7 @@ def load_models(path: Path = SHIPPED_MODELS) -> TypeModels:
 
 def save_models(path: Path, words: Sequence[str], models: Sequence[TypeModel], sizes: Mapping[str, int]) -> None:
     arrays: dict[str, Any] = {"words": np.frombuffer("\n".join(words).encode(), np.uint8)}
-    about: dict[str, Any] = {"format": _FORMAT_VERSION, "corpora": sizes, "models": {}}
+    about: dict[str, Any] = {"format": _FORMAT.version, "corpora": sizes, "models": {}}
     for model in models:
         entry: dict[str, Any] = {"articles": model.articles}
         about["models"][model.type] = entry

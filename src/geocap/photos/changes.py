@@ -11,11 +11,12 @@ from typing import Any
 from geocap.photos.embedded import is_boilerplate
 from geocap.photos.xmp import PROPERTIES, Fields, Value
 from geocap.support.errors import InputError
+from geocap.support.formats import StoredFormat
 
 Changes = dict[str, Value | None]
 KeywordPath = tuple[str, ...]
 
-_FORMAT_VERSION = 1
+_FORMAT = StoredFormat(1, "remove the geocap:Record field", InputError)
 _SEPARATORS = {"keywords": None, "lightroom_keywords": "|", "digikam_keywords": "/"}
 _TEXT_FIELDS = [name for name in PROPERTIES if name not in _SEPARATORS and name != "record"]
 
@@ -41,22 +42,19 @@ class Record:
 
     @classmethod
     def of(cls, fields: Fields) -> "Record":
-        try:
+        with _FORMAT.reading("geocap's record in it"):
             saved: dict[str, Any] = json.loads(str(fields.get("record", '{"format": 1}')))
-            if saved.pop("format") > _FORMAT_VERSION:
-                raise InputError("a newer geocap wrote to it; upgrade geocap")
+            _FORMAT.check(saved.pop("format"), "geocap's record in it")
             record = cls(**saved)
             texts = [*record.wrote.values(), *record.replaced.values()]
             texts += [text for lists in (record.added, record.carried) for own in lists.values() for text in own]
             if not all(isinstance(text, str) for text in texts):
                 raise TypeError
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise InputError("geocap's record in it is damaged; remove the geocap:Record field") from None
         return record
 
     def to_text(self) -> str | None:
         kept = {name: value for name, value in vars(self).items() if value}
-        return json.dumps({"format": _FORMAT_VERSION, **kept}, sort_keys=True) if self.wrote or self.added else None
+        return json.dumps({"format": _FORMAT.version, **kept}, sort_keys=True) if self.wrote or self.added else None
 
 
 def without_geocap(fields: Fields) -> Fields:
@@ -93,7 +91,7 @@ def annotating(
         if (text := annotation.texts.get(name)) and (overwrite or not (is_taken or was_deleted)):
             after[name] = record.wrote[name] = text
         elif is_ours and is_taken and (name in before.replaced or text == fields[name]):
-            # An earlier --overwrite stands until it is undone.
+            # An earlier overwrite stands until it is undone.
             record.wrote[name] = before.wrote[name]
         elif is_ours and name == "tiff_caption" and not is_taken and "caption" in annotation.texts:
             after[name] = record.wrote[name] = annotation.texts["caption"]

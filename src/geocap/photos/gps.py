@@ -11,19 +11,17 @@ from PIL.ExifTags import GPS
 from geocap.photos.embedded import Embedded, read_embedded, read_sidecar, sidecar_names
 from geocap.photos.pictures import find_photos
 from geocap.photos.xmp import Xmp
-from geocap.support.errors import InputError
+from geocap.support.errors import ErrorKind, InputError
 from geocap.support.files import PathLike
 from geocap.support.progress import log, progress
 from geocap.toponyms.position import Position
-
-NO_POSITION_REMEDY = "give the position with --lat and --lon, or --gpx"
 
 
 class NoPositionError(InputError):
     """The photo is readable, but says nothing usable about where it was taken."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}; {NO_POSITION_REMEDY}")
+        super().__init__(f"{cause}; give its position or a track", kind=ErrorKind.NO_POSITION)
 
 
 def read_position(path: Path, by_time: Callable[[str], Position] | None = None) -> Position:

@@ -92,5 +92,5 @@ def _point(element: Any, stamp: str) -> _Point:
     try:
         moment, spot = datetime.fromisoformat(stamp.upper()), parse_position(element.get("lat"), element.get("lon"))
     except (ValueError, InputError) as error:
-        raise ValueError(f"line {element.sourceline}: {str(error).partition(';')[0]}") from None
+        raise ValueError(f"line {element.sourceline}: {error}") from None
     return _Point(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), spot.lat, spot.lon)

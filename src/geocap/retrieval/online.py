@@ -1,4 +1,4 @@
-"""Collecting one place's documents from the library, the wikis and the web, under one deadline."""
+"""Collecting one place's documents from the wikis and the web, under one deadline."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -13,7 +13,6 @@ from geocap.corpora.dumps import Article
 from geocap.corpora.names import WrittenName, split_qualifier
 from geocap.corpora.online.mediawiki import Wiki
 from geocap.corpora.online.web import Web, without_mirrors
-from geocap.retrieval.resolver import Referent
 from geocap.support.cache import ReplyCache
 from geocap.support.errors import ServiceError
 from geocap.support.http import Deadline, Http
@@ -44,7 +43,7 @@ class Services:
         return cls(settings, next(wikis), next(wikis), Web(settings, http, cache, lang))
 
 
-class Gathering:
+class OnlineSearch:
     """One place's requests. A source that fails is named on stderr, and the others still serve."""
 
     def __init__(self, services: Services) -> None:
@@ -69,11 +68,11 @@ class Gathering:
         self._openings.update(named)
         return named
 
-    def documents(self, name: str, referent: Referent | None, nearby: Sequence[str]) -> list[Document]:
+    def documents(self, name: str, own: Sequence[Article], nearby: Sequence[str]) -> list[Document]:
+        """`own` are the place's articles, of which only the openings may have been fetched so far."""
         wiki, web = self._services.wikipedia, self._services.web
-        name = referent.name if referent else name
         core, query = split_qualifier(name)[0], _with_town(name, nearby)
-        openings = [article for article in referent.articles if article in self._openings] if referent else []
+        openings = [article for article in own if article in self._openings]
         wholes = [_start(partial(wiki.whole, article, self._deadline)) for article in openings]
         guide = _start(partial(self._guide, core, query))
         searching = Deadline(self._deadline.left_s * _SEARCH_SHARE)

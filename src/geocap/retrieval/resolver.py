@@ -1,13 +1,15 @@
 """From a name to one place. Two places are never blended: where it is unclear, the candidates are listed."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from geocap.corpora.dumps import Article
 from geocap.corpora.names import WrittenName, split_qualifier
-from geocap.support.errors import InputError
+from geocap.object_types.isa import classify
+from geocap.retrieval.articles import ArticleFinder
+from geocap.support.errors import ErrorKind, InputError
 from geocap.support.progress import log
 from geocap.text.english.names import COUNTRY_ABBREVIATIONS
 from geocap.text.normalization import name_key, name_words
@@ -16,9 +18,7 @@ from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.locality import locate
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import Position
-from geocap.toponyms.taxonomy import PlaceType, are_alike
-
-TypeOf = Callable[[Article], PlaceType | None]
+from geocap.toponyms.taxonomy import TYPES, PlaceType, are_alike
 
 _OPENING_CHARACTERS = 600
 _LISTED = 6
@@ -72,28 +72,27 @@ def mapped_at(index: PlaceIndex, name: str, position: Position) -> Place | None:
         for i, place in enumerate(places)
         if place.salience and any(own == key or (own[:2] == key[:2] and written.is_whole(own)) for own in place.keys)
     ]
-    close = [i for i in named if surroundings.distance_m[i] <= _reach(places[i].kind)]
-    return places[min(close, key=lambda i: surroundings.distance_m[i])] if close else None
+    close = [i for i in named if surroundings.least_distance_m[i] <= _reach(places[i].kind)]
+    return places[min(close, key=lambda i: surroundings.least_distance_m[i])] if close else None
 
 
 class ToponymResolver:
-    def __init__(self, index: PlaceIndex, type_of: TypeOf) -> None:
-        self._index, self._type_of = index, type_of
+    def __init__(self, index: PlaceIndex, articles: ArticleFinder, lang: str) -> None:
+        self._index, self._articles, self._lang = index, articles, lang
 
     def resolve(
         self,
         name: str,
-        find_articles: Callable[[str, Sequence[str]], Iterable[Article]],
         position: Position | None = None,
         mapped: Place | None = None,
     ) -> Referent | None:
-        """`find_articles` takes a name and words that say where. None if nothing of that name is known."""
+        """None if nothing of that name is known."""
         qualifier = split_qualifier(name)[1]
         nearby = surrounding_names(self._index, position) if position else []
         mapped = mapped or (mapped_at(self._index, name, position) if position else None)
-        if mapped and (linked := self._linked(mapped, find_articles)):
+        if mapped and (linked := self._linked(mapped)):
             return linked
-        everything = self._referents(find_articles(name, nearby))
+        everything = self._referents(self._articles.named(name, nearby))
         referents = [referent for referent in everything if self._fits_qualifier(referent, qualifier)]
         if position:
             referents = self._at(
@@ -109,17 +108,15 @@ class ToponymResolver:
         found = _one_for_each_spot(found)
         on_map = [referent for place in found if self._fits_qualifier(referent := _from_map(place), qualifier)]
         referent = self._dominant(name, [r for r in on_map if r.mapped and r.mapped.salience] or on_map, len(found) > 1)
-        return self.resolve(name, find_articles, referent.position, referent.mapped) if referent else None
+        return self.resolve(name, referent.position, referent.mapped) if referent else None
 
-    def _linked(
-        self, mapped: Place, find_articles: Callable[[str, Sequence[str]], Iterable[Article]]
-    ) -> Referent | None:
+    def _linked(self, mapped: Place) -> Referent | None:
         """The article that the map itself points to, by Wikidata item or by title."""
         title = (mapped.wikipedia or "").partition(":")[2]
         if not (title or mapped.wikidata):
             return None
         names = dict.fromkeys(filter(None, (title, mapped.english_name, mapped.name)))
-        for referent in (r for name in names for r in self._referents(find_articles(name, ()))):
+        for referent in (r for name in names for r in self._referents(self._articles.named(name, ()))):
             language = f"//{(mapped.wikipedia or '').partition(':')[0]}."
             if any(
                 (mapped.wikidata and article.wikidata == mapped.wikidata)
@@ -141,6 +138,10 @@ class ToponymResolver:
             if kind or position:
                 referents.append(Referent(own[0].title, kind, position, own))
         return referents
+
+    def _type_of(self, article: Article) -> PlaceType | None:
+        # The Is-A patterns are English, so an article in another language is given the benefit of the doubt.
+        return classify(article.text, article.title) if self._lang == "en" else TYPES["place"]
 
     def _fits_qualifier(self, referent: Referent, qualifier: str) -> bool:
         parts = [
@@ -187,7 +188,9 @@ class ToponymResolver:
         first, *others = ranked = sorted(primary or bare or referents, key=lambda referent: -_population(referent))
         if others and _population(first) <= _DOMINANT_POPULATION * max(1_000, _population(others[0])):
             listed = "; ".join(map(self._label, ranked[:_LISTED])) + ("; and more" if ranked[_LISTED:] else "")
-            raise InputError(f"{name!r} may be {listed}. Add a qualifier after a comma, or --lat and --lon")
+            raise InputError(
+                f"{name!r} may be {listed}. Add a qualifier after a comma, or a position", kind=ErrorKind.AMBIGUOUS_NAME
+            )
         if (has_rivals and not split_qualifier(name)[1]) or name_key(first.name) != key:
             log.info(f"Taking {name!r} to be {self._label(first)}")
         return first

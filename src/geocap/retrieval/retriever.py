@@ -1,110 +1,99 @@
-"""Finding the place and its documents for a task that came with only a name."""
+"""Finding the place that a name means, and the documents on it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from geocap.corpora.document import Document
-from geocap.corpora.dumps import Article
 from geocap.corpora.library import Library
 from geocap.corpora.names import split_qualifier
-from geocap.object_types.isa import classify
-from geocap.retrieval.resolver import Referent, ToponymResolver, mapped_at, surrounding_names
-from geocap.summarizer.tasks import Task
+from geocap.retrieval.articles import ArticleFinder
+from geocap.retrieval.resolver import ToponymResolver, mapped_at, surrounding_names
 from geocap.support.errors import InputError
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.place import Place
-from geocap.toponyms.taxonomy import TYPES, PlaceType
+from geocap.toponyms.position import Position
+from geocap.toponyms.taxonomy import PlaceType
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from geocap.retrieval.online import Services
+    from geocap.retrieval.online import OnlineSearch, Services
 
 
 @dataclass(frozen=True)
-class Sourced:
-    task: Task
+class Retrieved:
+    name: str
+    type: PlaceType | None = None
+    aliases: tuple[str, ...] = ()
+    documents: tuple[Document, ...] = ()
     nearby: tuple[str, ...] = ()
     """The town, state and country around it."""
     mapped: Place | None = None
     failures: tuple[str, ...] = ()
+    """Each source that did not answer, and why."""
 
 
-class Sourcing:
+class Retriever:
     def __init__(self, home: Path, lang: str, offline: bool) -> None:
         self._home, self._lang, self._offline = home, lang, offline
         self._index, self._library = PlaceIndex(home), Library(home)
-        self._resolver = ToponymResolver(self._index, self._type_of)
 
-    def placed(self, task: Task) -> Sourced:
-        """For a task with its own documents: only what the map adds. Opens no socket."""
-        if task.position is None:
-            return Sourced(task)
-        mapped = mapped_at(self._index, task.name, task.position)
-        nearby = tuple(surrounding_names(self._index, task.position))
-        return Sourced(replace(task, type=task.type or _tagged_type(mapped)), nearby, mapped)
+    def locate(self, name: str, position: Position) -> Retrieved:
+        """Only what the map adds, for a task that has its own documents. Opens no socket."""
+        mapped = mapped_at(self._index, name, position)
+        nearby = tuple(surrounding_names(self._index, position))
+        return Retrieved(name, _tagged_type(mapped), nearby=nearby, mapped=mapped)
 
-    def gathered(self, task: Task, mapped: Place | None = None, needs_article: bool = False) -> Sourced:
-        from geocap.retrieval.online import Gathering
-
-        online = None if self._offline else Gathering(self._services)
-
-        def find_articles(name: str, nearby: "Sequence[str]") -> list[Article]:
-            return (online.find_articles(name, nearby) if online else []) + self._in_language(self._library.named(name))
-
+    def retrieve(
+        self,
+        name: str,
+        position: Position | None,
+        kind: PlaceType | None = None,
+        *,
+        mapped: Place | None = None,
+        needs_article: bool = False,
+    ) -> Retrieved:
+        """With `needs_article`, nothing is gathered on a place that has no article of its own."""
+        online = self._online_search()
+        articles = ArticleFinder(self._library, self._lang, online)
         try:
-            referent = self._resolver.resolve(task.name, find_articles, task.position, mapped)
+            referent = ToponymResolver(self._index, articles, self._lang).resolve(name, position, mapped)
         except InputError as ambiguity:
             if online and (why := online.failures.get("Wikipedia")):
-                raise InputError(f"{ambiguity}, or give --docs; Wikipedia could not decide it ({why})") from None
+                raise InputError(f"Wikipedia could not decide it ({why}): {ambiguity}", kind=ambiguity.kind) from None
             raise
-        if needs_article and not (referent and referent.articles):
-            return Sourced(replace(task, documents=()))
-        position = (referent.position if referent else None) or task.position
-        nearby = surrounding_names(self._index, position) if position else []
-        documents = online.documents(task.name, referent, nearby) if online else []
-        sources = {document.source for document in documents}
-        documents += [
-            document for document in self._from_library(task.name, referent) if document.source not in sources
-        ]
-        failures = tuple(f"{source}: {why}" for source, why in online.failures.items()) if online else ()
+        own = referent.articles if referent else ()
+        if needs_article and not own:
+            return Retrieved(name)
+        aliases: tuple[str, ...] = ()
         if referent:
-            kind = task.type or _tagged_type(referent.mapped) or (referent.type if self._lang == "en" else None)
-            task = replace(task, name=referent.name, aliases=(task.name, *referent.aliases), type=kind)
+            name, aliases, position = referent.name, (name, *referent.aliases), referent.position or position
+            kind = kind or _tagged_type(referent.mapped) or (referent.type if self._lang == "en" else None)
+        nearby = surrounding_names(self._index, position) if position else []
+        documents = online.documents(name, own, nearby) if online else []
+        fetched = {document.source for document in documents}
+        for article in (*own, *articles.mentioning(split_qualifier(name)[0])):
+            if (source := article.url or article.title) not in fetched:
+                documents.append(Document(article.text, source, article.title))
         # Without an article to go by, a document must itself say that it is about a place here.
-        must_be_near = bool(nearby) and not (referent and referent.articles)
-        documents = [document for document in documents if not must_be_near or _names_town(document, task, nearby)]
-        return Sourced(
-            replace(task, documents=tuple(documents)),
-            tuple(nearby),
-            referent.mapped if referent else None,
-            failures,
-        )
+        if nearby and not own:
+            documents = [document for document in documents if _names_town(document, name, kind, nearby)]
+        failures = tuple(f"{source}: {why}" for source, why in online.failures.items()) if online else ()
+        mapped = referent.mapped if referent else None
+        return Retrieved(name, kind, aliases, tuple(documents), tuple(nearby), mapped, failures)
+
+    def _online_search(self) -> "OnlineSearch | None":
+        if self._offline:
+            return None
+        from geocap.retrieval.online import OnlineSearch
+
+        return OnlineSearch(self._services)
 
     @cached_property
     def _services(self) -> "Services":
         from geocap.retrieval.online import Services
 
         return Services.connect(self._home, self._lang)
-
-    def _type_of(self, article: Article) -> PlaceType | None:
-        # The Is-A patterns are English, so an article in another language is given the benefit of the doubt.
-        return classify(article.text, article.title) if self._lang == "en" else TYPES["place"]
-
-    def _from_library(self, name: str, referent: Referent | None) -> list[Document]:
-        core = split_qualifier(referent.name if referent else name)[0]
-        own = list(referent.articles) if referent else []
-        namesakes = {article.title for article in self._library.named(core)}
-        others = [
-            article for article in self._in_language(self._library.mentioning(core)) if article.title not in namesakes
-        ]
-        return [Document(article.text, article.url or article.title, article.title) for article in own + others]
-
-    def _in_language(self, articles: list[Article]) -> list[Article]:
-        wanted = (None, self._lang, "simple" if self._lang == "en" else None)
-        return [article for article in articles if Document("", article.url or "").wiki_language in wanted]
 
 
 def _tagged_type(place: Place | None) -> PlaceType | None:
@@ -113,9 +102,9 @@ def _tagged_type(place: Place | None) -> PlaceType | None:
     return place.kind if place and is_telling else None
 
 
-def _names_town(document: Document, task: Task, nearby: list[str]) -> bool:
-    core = split_qualifier(task.name)[0]
-    others = [name for name in nearby if name != core]
-    is_small = task.type is None or task.type.is_a("structure", "way", "open land")
+def _names_town(document: Document, name: str, kind: PlaceType | None, nearby: list[str]) -> bool:
+    core = split_qualifier(name)[0]
+    others = [place for place in nearby if place != core]
+    is_small = kind is None or kind.is_a("structure", "way", "open land")
     wanted = others[:-2] if is_small and others[:-2] else others[:-1] or others
-    return any(name in f"{document.title} {document.text}" for name in wanted)
+    return any(place in f"{document.title} {document.text}" for place in wanted)

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,10 @@ from geocap.object_types.models import SHIPPED_MODELS, load_models
 from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL, ContentModel
 from geocap.summarizer.analysis.material import Material
 from geocap.summarizer.keywords import keywords
-from geocap.summarizer.methods.registry import run_method
-from geocap.summarizer.results import METHODS, SourcedSentence, Summary
+from geocap.summarizer.methods.registry import METHODS, run_method
+from geocap.summarizer.results import SourcedSentence, Summary
 from geocap.summarizer.tasks import Task
-from geocap.support.errors import InputError
+from geocap.support.errors import ErrorKind, InputError
 from geocap.support.executor import Workers, shards
 from geocap.support.files import PathLike
 from geocap.support.settings import home_folder, model_path
@@ -25,7 +26,7 @@ from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.taxonomy import require_type
 
 if TYPE_CHECKING:
-    from geocap.retrieval.retriever import Sourced, Sourcing
+    from geocap.retrieval.retriever import Retrieved, Retriever
     from geocap.toponyms.place import Place
 
 MAX_NAME_CHARACTERS = 300
@@ -94,8 +95,8 @@ class Summarizer:
         """The summary of a mapped place, if an article on that very place is known."""
         task = Task(place.name_in(self._lang), position=Position(place.lat, place.lon), id=place.source_id)
         try:
-            sourced = self._sourcing.gathered(task, place, needs_article=True)
-            return self._from_documents(sourced.task, sourced.nearby)
+            found = self._retriever.retrieve(task.name, task.position, mapped=place, needs_article=True)
+            return self._from_documents(_with_retrieved(task, found), found.nearby)
         except InputError:
             return None
 
@@ -105,26 +106,29 @@ class Summarizer:
         if not name_key(task.name) or len(task.name) > MAX_NAME_CHARACTERS:
             raise InputError(f"{task.name[:40]!r} is not a place's name; give one such as 'Park Güell'")
         if task.documents is not None:
-            placed = self._sourcing.placed(task) if task.position else None
-            return self._from_documents(placed.task, placed.nearby) if placed else self._from_documents(task, ())
-        sourced = self._sourcing.gathered(task)
+            if task.position is None:
+                return self._from_documents(task, ())
+            found = self._retriever.locate(task.name, task.position)
+            return self._from_documents(replace(task, type=task.type or found.type), found.nearby)
+        found = self._retriever.retrieve(task.name, task.position, task.type)
+        task = _with_retrieved(task, found)
         try:
-            return self._from_documents(sourced.task, sourced.nearby)
+            return self._from_documents(task, found.nearby)
         except InputError:
-            if sourced.task.documents and not sourced.mapped:
+            if found.documents and not found.mapped:
                 raise
-            return self._from_map(sourced)
+            return self._from_map(task, found)
 
     @cached_property
-    def _sourcing(self) -> "Sourcing":
-        from geocap.retrieval.retriever import Sourcing
+    def _retriever(self) -> "Retriever":
+        from geocap.retrieval.retriever import Retriever
 
-        return Sourcing(self._home, self._lang, self._offline)
+        return Retriever(self._home, self._lang, self._offline)
 
     def _from_documents(self, task: Task, nearby: tuple[str, ...]) -> Summary:
         check_total(task.documents or ())
-        material = Material(task, self._types, self._lang, nearby)
-        pieces = run_method(self._method, material, self._content, self._words)
+        material = Material(task, self._types, self._content, self._lang, nearby)
+        pieces = run_method(self._method, material, self._words)
         texts = [text for text, _ in pieces]
         return Summary(
             task.id,
@@ -136,27 +140,33 @@ class Summarizer:
             tuple(dict.fromkeys(document.credit for _, document in pieces)),
         )
 
-    def _from_map(self, sourced: "Sourced") -> Summary:
+    def _from_map(self, task: Task, found: "Retrieved") -> Summary:
         from geocap.summarizer.map_facts import describe_from_map
 
-        task, place = sourced.task, sourced.mapped
+        place = found.mapped
         # Nearly every town has an article, so for a town in the gazetteer a failed source is the real story.
-        usable = place and not (sourced.failures and place.is_from_gazetteer)
-        facts = describe_from_map(place, sourced.nearby, self._words) if place and usable else []
+        usable = place and not (found.failures and place.is_from_gazetteer)
+        facts = describe_from_map(place, found.nearby, self._words) if place and usable else []
         if not (place and facts):
-            why = f" ({'; '.join(sourced.failures[:3])})" if sourced.failures else ""
+            why = f" ({'; '.join(found.failures[:3])})" if found.failures else ""
             remedy = "add a dump with 'geocap corpora add'" if self._offline else "check the name and the connection"
-            raise InputError(f"no documents were found for {task.name!r}{why}; {remedy}, or give some with --docs")
+            raise InputError(
+                f"no documents were found for {task.name!r}{why}; {remedy}, or give some", kind=ErrorKind.NO_DOCUMENTS
+            )
         return Summary(
             task.id,
             task.name,
             place.type,
             " ".join(facts),
             tuple(SourcedSentence(fact, f"map: {place.source_id}") for fact in facts),
-            tuple(dict.fromkeys((place.english_name, place.type, *sourced.nearby))),
+            tuple(dict.fromkeys((place.english_name, place.type, *found.nearby))),
             (place.credit,) if place.credit else (),
             from_map=True,
         )
+
+
+def _with_retrieved(task: Task, found: "Retrieved") -> Task:
+    return replace(task, name=found.name, aliases=found.aliases, type=found.type, documents=found.documents)
 
 
 def _summarize_shard(summarizer: Summarizer, tasks: list[Task]) -> list[Summary]:
@@ -165,5 +175,5 @@ def _summarize_shard(summarizer: Summarizer, tasks: list[Task]) -> list[Summary]
         try:
             summaries.append(summarizer.summarize_task(task))
         except InputError as error:
-            summaries.append(Summary(task.id, task.name or None, error=str(error)))
+            summaries.append(Summary(task.id, task.name or None, **error.as_failure()))
     return summaries

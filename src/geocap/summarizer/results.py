@@ -2,18 +2,7 @@
 
 from dataclasses import dataclass
 
-METHODS = (
-    "default",
-    "coverage",
-    "query",
-    "signature-unigram",
-    "signature-bigram",
-    "lm-unigram",
-    "lm-bigram",
-    "first-document",
-    "wikipedia",
-    "lead",
-)
+from geocap.support.errors import ErrorKind
 
 
 @dataclass(frozen=True)
@@ -34,3 +23,4 @@ class Summary:
     from_map: bool = False
     """No document describes the place, so the text states map facts."""
     error: str | None = None
+    error_kind: ErrorKind | None = None

@@ -1,12 +1,11 @@
 """Large downloads that resume where they stopped and are checked before use."""
 
 import hashlib
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from geocap.support.errors import ServiceError
-from geocap.support.http import BusyError, Deadline, Http
+from geocap.support.http import Deadline, Http, retrying
 from geocap.support.progress import progress
 
 _ATTEMPTS = 4
@@ -33,15 +32,10 @@ def download_checked(http: Http, url: str, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     for stale in set(target.parent.glob(f"{target.name}.*.part")) - {partial}:
         stale.unlink()
-    for attempt in range(1, _ATTEMPTS + 1):
-        try:
-            _continue(http, url, partial, size)
-            break
-        except ServiceError as error:
-            wait = (error.wait_s or 0.5 * attempt) if isinstance(error, BusyError) else None
-            if attempt == _ATTEMPTS or wait is None or wait > _LONGEST_WAIT_S:
-                raise ServiceError(f"{error}; run the command again to resume the download") from None
-            time.sleep(wait)
+    try:
+        retrying(lambda: _continue(http, url, partial, size), _ATTEMPTS, lambda: _LONGEST_WAIT_S)
+    except ServiceError as error:
+        raise ServiceError(f"{error}; run the command again to resume the download") from None
     with partial.open("rb") as stream:
         actual = hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
     if actual != expected:

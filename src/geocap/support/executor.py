@@ -1,7 +1,6 @@
 """Running one function over many items, with results in order: on local processes, or on a Dask cluster."""
 
 import itertools
-import logging
 import os
 import pickle
 import signal
@@ -14,7 +13,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from geocap.support.errors import GeocapError, InputError, ServiceError, first_line
+from geocap.support.errors import ErrorKind, GeocapError, InputError, ServiceError, first_line
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -64,7 +63,9 @@ class Workers:
             while pending:
                 yield pending.popleft().result()
         except BrokenExecutor:
-            raise GeocapError("a worker process died, perhaps out of memory; try again with --workers 1") from None
+            raise GeocapError(
+                "a worker process died, perhaps out of memory; try again with one worker", kind=ErrorKind.WORKER_DIED
+            ) from None
 
     def map_with(
         self,
@@ -82,12 +83,10 @@ class Workers:
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
 
-        # Each worker has one core. Libraries read this as they load, so it must be there when the process starts.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Forking spares each worker its imports, but is safe only in a process that has a single thread.
         is_alone = sys.platform == "linux" and len(list(Path("/proc/self/task").iterdir())) == 1
         context = multiprocessing.get_context("fork" if is_alone else "spawn")
-        executor = ProcessPoolExecutor(self.count, context, _ignore_interrupts)
+        executor = ProcessPoolExecutor(self.count, context, _start_worker)
         self._open.callback(executor.shutdown, cancel_futures=True)
         return executor
 
@@ -95,8 +94,7 @@ class Workers:
         try:
             from distributed import Client
         except ImportError:
-            raise InputError("--cluster needs Dask; run 'pip install \"dask[distributed]\"'") from None
-        logging.getLogger("distributed").setLevel(logging.ERROR)
+            raise InputError("a cluster needs Dask; run 'pip install \"dask[distributed]\"'") from None
         dask: Any = Client
         try:
             client = self._open.enter_context(dask(address, timeout=_CONNECT_S, set_as_default=False))
@@ -130,9 +128,21 @@ def _tool(recipe: bytes) -> Any:
     return pickle.loads(recipe)[0]()
 
 
-def _ignore_interrupts() -> None:
-    """Only the main process should report Ctrl-C."""
+def _start_worker() -> None:
+    # Only the main process should report Ctrl-C.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Each worker has one core. NumPy reads this as it loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, which would wait for work for ever."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def on_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:

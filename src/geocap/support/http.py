@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 
@@ -17,9 +17,12 @@ from geocap.support.errors import ServiceError, first_line
 from geocap.support.settings import Settings
 from geocap.support.strings import one_line
 
+T = TypeVar("T")
+
 MAX_PAGE_BYTES = 5 * 2**20
 
 _ATTEMPTS = 3
+_BACKOFF_S = 0.5
 _MAX_REDIRECTS = 5
 _MAX_SILENCE_S = 45
 _BUSY = (429, 502, 503, 504)
@@ -40,6 +43,19 @@ class BusyError(ServiceError):
     def __init__(self, message: str, status: int | None, wait_s: float | None) -> None:
         super().__init__(message, status)
         self.wait_s = wait_s
+
+
+def retrying(attempt: Callable[[], T], attempts: int, longest_wait_s: Callable[[], float]) -> T:
+    """Tries again after a `BusyError`, if the pause that the server asks for can be afforded."""
+    for number in range(1, attempts):
+        try:
+            return attempt()
+        except BusyError as busy:
+            wait = _BACKOFF_S * number if busy.wait_s is None else busy.wait_s
+            if wait >= longest_wait_s():
+                raise
+            time.sleep(wait)
+    return attempt()
 
 
 @dataclass(frozen=True)
@@ -69,20 +85,16 @@ class Http:
         inspect: Callable[[Reply], None] | None = None,
     ) -> Reply:
         """GET, or POST a `form`. `inspect` may raise `BusyError` for a refusal that came as HTTP 200."""
-        for attempt in range(1, attempts + 1):
-            try:
-                with self.stream("POST" if form else "GET", url, deadline, form=form, vet=vet) as response:
-                    body = _read(response, limit, deadline)
-                reply = Reply(str(response.url), response.headers, body, response.num_bytes_downloaded)
-                if inspect:
-                    inspect(reply)
-                return reply
-            except BusyError as busy:
-                wait = 0.5 * attempt if busy.wait_s is None else busy.wait_s
-                if attempt == attempts or wait >= deadline.left_s:
-                    raise
-                time.sleep(wait)
-        raise ValueError("attempts must be at least 1")
+
+        def attempt() -> Reply:
+            with self.stream("POST" if form else "GET", url, deadline, form=form, vet=vet) as response:
+                body = _read(response, limit, deadline)
+            reply = Reply(str(response.url), response.headers, body, response.num_bytes_downloaded)
+            if inspect:
+                inspect(reply)
+            return reply
+
+        return retrying(attempt, attempts, lambda: deadline.left_s)
 
     @contextmanager
     def stream(

@@ -17,8 +17,10 @@ def progress(items: Iterable[T], label: str, unit: str, total: int | None = None
 
     from tqdm import tqdm
 
-    # Its watchdog thread would stop worker processes from being forked.
-    tqdm.monitor_interval = 0
+    class Bar(tqdm):  # type: ignore[type-arg]
+        # Its watchdog thread would stop worker processes from being forked.
+        monitor_interval = 0
+
     # A log file gets an occasional line rather than ten a second.
     delay, interval = (0.5, 0.1) if sys.stderr.isatty() else (5, 10)
-    return tqdm(items, label, total, unit=f" {unit}", delay=delay, mininterval=interval, leave=False)
+    return Bar(items, label, total, unit=f" {unit}", delay=delay, mininterval=interval, leave=False)

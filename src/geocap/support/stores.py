@@ -11,6 +11,7 @@ from typing import Any
 
 from geocap.support.errors import InputError, StoreError, first_line
 from geocap.support.files import replacing
+from geocap.support.formats import StoredFormat
 from geocap.support.strings import ascii_words, one_line
 
 _FORMAT_SUFFIXES = re.compile(
@@ -28,21 +29,19 @@ class Store:
 
     def __init__(self, path: Path, version: int, command: str) -> None:
         self.path = path
-        self._remedy = f"run 'geocap {command} remove {path.stem}' and add it again"
+        self.format = StoredFormat(version, f"run 'geocap {command} remove {path.stem}' and add it again")
         try:
             uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
             self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
         except sqlite3.Error as error:
             raise StoreError(f"cannot open {path} ({first_line(error)}); check its permissions") from None
-        if self.query("PRAGMA user_version")[0][0] > version:
-            raise StoreError(f"{path} was written by a newer geocap; upgrade, or {self._remedy}")
-        self.about: dict[str, Any] = json.loads(self.query("SELECT json FROM about")[0][0])
+        with self.format.reading(path):
+            self.format.check(self.query("PRAGMA user_version")[0][0], path)
+            self.about: dict[str, Any] = json.loads(self.query("SELECT json FROM about")[0][0])
 
     def query(self, sql: str, *values: object) -> list[Any]:
-        try:
+        with self.format.reading(self.path, sqlite3.Error):
             return self._connection.execute(sql, values).fetchall()
-        except sqlite3.Error as error:
-            raise StoreError(f"{self.path} is damaged ({first_line(error)}); {self._remedy}") from None
 
     def __del__(self) -> None:
         if hasattr(self, "_connection"):

@@ -12,6 +12,12 @@ from geocap.text.normalization import name_key
 from geocap.toponyms.geometry import Box, metres_per_unit, project, project_shape, unproject
 from geocap.toponyms.taxonomy import TYPES, PlaceType
 
+SIDES = ("west", "south", "east", "north")
+PLACE_COLUMNS = [
+    *((name, float) for name in (*SIDES, "x", "y", "radius_m", "population")),
+    *(("type_number", int), ("salience", int), ("has_shape", bool)),
+]
+
 _USUAL_POPULATION = {"city": 100_000, "town": 8_000, "hamlet": 80, "suburb": 3_000, "neighbourhood": 400}
 _VILLAGE_POPULATION = 600
 _LARGE_RADIUS_M = 150
@@ -88,7 +94,7 @@ class Place:
 
     @lazy
     def columns(self) -> tuple[float, ...]:
-        """The numbers that `Neighbourhood` keeps in arrays."""
+        """Its row of `PLACE_COLUMNS`, which `Neighbourhood` keeps as arrays."""
         size = self.radius_m, self.population
         return *self.box, *self.centre, *size, self.kind.number, self.salience, bool(self.parts)
 

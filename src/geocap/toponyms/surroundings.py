@@ -10,7 +10,7 @@ import shapely
 from numpy.typing import NDArray
 
 from geocap.toponyms.geometry import WORLD_WIDTH, Floats, metres_per_unit, project
-from geocap.toponyms.place import Place
+from geocap.toponyms.place import PLACE_COLUMNS, SIDES, Place
 from geocap.toponyms.position import Position
 from geocap.toponyms.taxonomy import TYPES
 
@@ -36,10 +36,12 @@ class Neighbourhood:
 
     def __init__(self, places: Sequence[Place]) -> None:
         self.places = places
-        columns = np.array([place.columns for place in places], float).reshape(-1, 11).T
-        self.west, self.south, self.east, self.north, self.x, self.y, self.radius_m, self.population = columns[:8]
-        self.type_numbers, self.salience = columns[8:10].astype(np.intp)
-        self.has_shape = columns[10].astype(bool)
+        columns = np.array([place.columns for place in places], PLACE_COLUMNS)
+        self.west, self.south, self.east, self.north = (columns[side].copy() for side in SIDES)
+        self.x, self.y = columns["x"].copy(), columns["y"].copy()
+        self.radius_m, self.population = columns["radius_m"].copy(), columns["population"].copy()
+        self.type_numbers, self.salience = columns["type_number"].copy(), columns["salience"].copy()
+        self.has_shape = columns["has_shape"].copy()
         self.shapes = np.array([place.shape if place.parts else None for place in places], object)
         self._masks: dict[tuple[str, ...], NDArray[np.bool_]] = {}
 
@@ -93,37 +95,42 @@ class Surroundings:
         self._east = self._x - np.minimum(np.maximum(self._x, neighbourhood.west), neighbourhood.east)
         self._north = self._y - np.minimum(np.maximum(self._y, neighbourhood.south), neighbourhood.north)
         self._unmeasured = neighbourhood.has_shape.copy()
-        self.distance_m: Floats = np.hypot(self._east, self._north) * self._scale
-        """To each place: a lower bound until the place is measured, then exact."""
+        self.least_distance_m: Floats = np.hypot(self._east, self._north) * self._scale
+        """To each place's bounding box, which the place itself is no nearer than."""
+        self.least_distance_m.flags.writeable = False
 
-    def measure(self, indices: Indices) -> None:
-        todo = indices[self._unmeasured[indices]]
-        if not len(todo):
-            return
-        xs = self._x[todo]
-        camera = shapely.Point(xs[0], self._y) if (xs == xs[0]).all() else shapely.points(xs, self._y)
-        ends = shapely.get_coordinates(shapely.shortest_line(self.neighbourhood.shapes[todo], camera))
-        self._east[todo], self._north[todo] = (ends[1::2] - ends[::2]).T
-        self.distance_m[todo] = np.hypot(self._east[todo], self._north[todo]) * self._scale
-        self._unmeasured[todo] = False
+    def distances(self, indices: Indices) -> Floats:
+        """To each place's nearest part."""
+        east, north = self._offsets(indices)
+        return np.hypot(east, north) * self._scale
 
     def within(self, reach_m: float | Floats, among: NDArray[np.bool_] | bool = True) -> Indices:
-        """The places no further off than `reach_m`, measured, nearest first."""
-        self.measure(np.flatnonzero((self.distance_m <= reach_m) & among))
-        found = np.flatnonzero((self.distance_m <= reach_m) & among)
-        return found[np.argsort(self.distance_m[found], kind="stable")]
-
-    def bearings(self, indices: Indices) -> Floats:
-        self.measure(indices)
-        neighbourhood, apart = self.neighbourhood, self.distance_m[indices] > 0
-        east = np.where(apart, self._east[indices], self._x[indices] - neighbourhood.x[indices])
-        north = np.where(apart, self._north[indices], self._y - neighbourhood.y[indices])
-        return np.asarray(np.degrees(np.arctan2(east, north)) % 360)
+        """The places no further off than `reach_m`, nearest first."""
+        possible = np.flatnonzero((self.least_distance_m <= reach_m) & among)
+        distances = self.distances(possible)
+        is_close = distances <= (reach_m[possible] if isinstance(reach_m, np.ndarray) else reach_m)
+        return possible[is_close][np.argsort(distances[is_close], kind="stable")]
 
     def sightings(self, indices: Indices) -> list[Sighting]:
-        bearings = self.bearings(indices).tolist()
-        places: Iterable[Place] = map(self.neighbourhood.places.__getitem__, indices.tolist())
-        return list(map(Sighting, places, self.distance_m[indices].tolist(), bearings))
+        neighbourhood = self.neighbourhood
+        east, north = self._offsets(indices)
+        distances = np.hypot(east, north) * self._scale
+        east = np.where(distances > 0, east, self._x[indices] - neighbourhood.x[indices])
+        north = np.where(distances > 0, north, self._y - neighbourhood.y[indices])
+        bearings = np.degrees(np.arctan2(east, north)) % 360
+        places: Iterable[Place] = map(neighbourhood.places.__getitem__, indices.tolist())
+        return list(map(Sighting, places, distances.tolist(), bearings.tolist()))
+
+    def _offsets(self, indices: Indices) -> tuple[Floats, Floats]:
+        """East and north from each place's nearest part to the camera. A shape is measured only once."""
+        todo = indices[self._unmeasured[indices]]
+        if len(todo):
+            xs = self._x[todo]
+            camera = shapely.Point(xs[0], self._y) if (xs == xs[0]).all() else shapely.points(xs, self._y)
+            ends = shapely.get_coordinates(shapely.shortest_line(self.neighbourhood.shapes[todo], camera))
+            self._east[todo], self._north[todo] = (ends[1::2] - ends[::2]).T
+            self._unmeasured[todo] = False
+        return self._east[indices], self._north[indices]
 
     def from_centre(self, place: Place) -> tuple[float, float]:
         """The distance and bearing from the place's centre to the camera."""

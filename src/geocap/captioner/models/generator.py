@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from geocap.captioner.models.paper.region_encoder import RegionEncoder
 
 
-NO_PICTURE = "this model captions pictures; give a photo, or leave out --model"
+NO_PICTURE = "this model captions pictures; give a photo, or use the shipped model"
 
 
 class Situation(NamedTuple):

@@ -18,6 +18,8 @@ START, END, UNKNOWN = "<start>", "<end>", "<unk>"
 UNKNOWN_TYPE = len(TYPES)
 """The type number of the slot for names that are not on the map."""
 
+PAPER_FEATURES = ("distance", "azimuth", "size")
+
 _SMOOTHING = 0.1
 _ABSENT = -1e9
 
@@ -31,8 +33,8 @@ class Config:
     """Off, this is Show, Attend and Tell."""
     slots: int = 0
     """Equation 7 scores this many rank slots. With 0, a pointer scores each object's own embedding."""
-    measures: int = 3
-    """Numbers that describe an object. The first three are distance, azimuth and size."""
+    features: tuple[str, ...] = PAPER_FEATURES
+    """The numbers that describe an object. The first three are distance, azimuth and size."""
     encoder: str | None = None
     visual_size: int = 0
     subjects: tuple[str, ...] = ()
@@ -58,7 +60,7 @@ class Config:
             layers |= {"memory": (self.memory_size, attention), "look": (hidden, attention)}
             layers |= {"attend": (attention, 1), "gate": (hidden, self.memory_size)}
         if self.geography:
-            tables |= {"types": (len(self.types) + 1, embedding), "measures": (self.measures, embedding)}
+            tables |= {"types": (len(self.types) + 1, embedding), "measures": (len(self.features), embedding)}
             layers["mask"] = hidden, 2
         if self.slots:
             layers["slot"] = hidden, self.slots
@@ -117,7 +119,8 @@ class Network:
         if config.geography:
             types = (self._type_rows @ self.weights["types"])[inputs.types]
             objects = inputs.measures @ self.weights["measures"] + types  # equation 1
-            pull = (inputs.measures[..., 2] + _SMOOTHING) / (inputs.measures[..., 0] + _SMOOTHING) * inputs.present
+            distance, size = (inputs.measures[..., PAPER_FEATURES.index(name)] for name in ("distance", "size"))
+            pull = (size + _SMOOTHING) / (distance + _SMOOTHING) * inputs.present
             count = xp.asarray(inputs.present.sum(1).clip(1), dtype=pull.dtype)
             summary.append((pull[..., None] * types).sum(1) / count[:, None])  # equation 2
             if not config.slots:

@@ -7,18 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from geocap.support.errors import StoreError, first_line
 from geocap.support.files import replacing
+from geocap.support.formats import StoredFormat
 from geocap.toponyms.geometry import Floats
 from geocap.toponyms.index import CONTEXT_RADIUS_M
-from geocap.toponyms.surroundings import Indices, Surroundings
+from geocap.toponyms.surroundings import Indices, Neighbourhood, Surroundings
 from geocap.toponyms.taxonomy import TYPES
 
 SHIPPED_RANKER = Path(__file__).parents[1] / "data" / "ranker.json"
 CONTEXT_SIZE = 300
-MEASURES = ("log distance", "log size", "log population", "salience")
+FEATURES = ("log distance", "log size", "log population", "salience")
 
-_FORMAT_VERSION = 1
+_FORMAT = StoredFormat(1, "delete it or train it again")
+# Where a place spans less than this share of its distance, its box is close enough for ranking.
 _BOX_WILL_DO = 0.1
 
 LINEAGE = np.array([[name in kind.lineage for name in TYPES] for kind in TYPES.values()], float)
@@ -31,14 +32,15 @@ class Context:
     """Into the neighbourhood's places, the most relevant first."""
     scores: Floats
     """Log odds of being mentioned."""
+    distances_m: Floats
+    """As they were ranked: for a small or far place, to its bounding box."""
 
 
-def measures(surroundings: Surroundings, indices: Indices) -> Floats:
-    """One row for each of MEASURES, one column for each place."""
-    neighbourhood = surroundings.neighbourhood
+def feature_rows(neighbourhood: Neighbourhood, indices: Indices, distances_m: Floats) -> Floats:
+    """One row for each of FEATURES, one column for each place."""
     return np.stack(
         [
-            np.log((surroundings.distance_m[indices] + 100) / 1000),
+            np.log((distances_m + 100) / 1000),
             np.log1p(neighbourhood.radius_m[indices] / 100),
             np.log1p(neighbourhood.population[indices] / 1000),
             neighbourhood.salience[indices] - 2,
@@ -46,8 +48,8 @@ def measures(surroundings: Surroundings, indices: Indices) -> Floats:
     )
 
 
-def candidates(surroundings: Surroundings) -> Indices:
-    return np.flatnonzero(surroundings.distance_m <= CONTEXT_RADIUS_M)
+def in_reach(surroundings: Surroundings) -> Indices:
+    return np.flatnonzero(surroundings.least_distance_m <= CONTEXT_RADIUS_M)
 
 
 class Ranker:
@@ -56,40 +58,40 @@ class Ranker:
     def __init__(self, weights: dict[str, float], by_type: dict[str, tuple[float, float]]) -> None:
         """`by_type` holds each type's own offset, and its own addition to the weight of log distance."""
         self._weights, self._by_type = weights, by_type
-        self._measure_weights = np.array([weights[name] for name in MEASURES])
+        self._feature_weights = np.array([weights[name] for name in FEATURES])
         own = np.array([by_type.get(name, (0, 0)) for name in TYPES])
         self._offsets, self._slopes = (LINEAGE @ own).T
         self._offsets += weights["intercept"]
 
     @classmethod
     def load(cls, path: Path = SHIPPED_RANKER) -> "Ranker":
-        try:
+        with _FORMAT.reading(path):
             saved = json.loads(path.read_bytes())
-            if saved["format"] > _FORMAT_VERSION:
-                raise StoreError(f"{path} was written by a newer geocap; upgrade, or delete it")
+            _FORMAT.check(saved["format"], path)
+            _FORMAT.check_features(saved["weights"], (*FEATURES, "intercept"), path)
             return cls(saved["weights"], saved["by_type"])
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise StoreError(f"{path} is damaged ({first_line(error)}); delete it or train it again") from None
 
     def save(self, path: Path) -> None:
-        saved = {"format": _FORMAT_VERSION, "weights": self._weights, "by_type": self._by_type}
+        saved = {"format": _FORMAT.version, "weights": self._weights, "by_type": self._by_type}
         with replacing(path) as scratch:
             scratch.write_text(json.dumps(saved) + "\n")
 
-    def scores(self, surroundings: Surroundings, indices: Indices) -> Floats:
-        values = measures(surroundings, indices)
-        types = surroundings.neighbourhood.type_numbers[indices]
-        return np.asarray(self._measure_weights @ values + self._offsets[types] + self._slopes[types] * values[0])
-
     def context(self, surroundings: Surroundings, size: int = CONTEXT_SIZE) -> Context:
         """Shortlists by the distance to bounding boxes, then measures where the shape matters."""
-        indices = candidates(surroundings)
+        neighbourhood, indices = surroundings.neighbourhood, in_reach(surroundings)
         if len(indices) > size:
-            indices = indices[np.argpartition(-self.scores(surroundings, indices), size)[:size]]
-        # The box of a small or far object gives its distance closely enough for ranking.
-        spans = surroundings.neighbourhood.radius_m[indices] / (surroundings.distance_m[indices] + 100)
-        surroundings.measure(indices[spans > _BOX_WILL_DO])
-        indices = indices[surroundings.distance_m[indices] <= CONTEXT_RADIUS_M]
-        scores = self.scores(surroundings, indices)
+            rough = self._scores(neighbourhood, indices, surroundings.least_distance_m[indices])
+            indices = indices[np.argpartition(-rough, size)[:size]]
+        distances = surroundings.least_distance_m[indices]
+        shape_matters = neighbourhood.radius_m[indices] / (distances + 100) > _BOX_WILL_DO
+        distances[shape_matters] = surroundings.distances(indices[shape_matters])
+        is_in_reach = distances <= CONTEXT_RADIUS_M
+        indices, distances = indices[is_in_reach], distances[is_in_reach]
+        scores = self._scores(neighbourhood, indices, distances)
         order = np.argsort(-scores, kind="stable")
-        return Context(indices[order], scores[order])
+        return Context(indices[order], scores[order], distances[order])
+
+    def _scores(self, neighbourhood: Neighbourhood, indices: Indices, distances_m: Floats) -> Floats:
+        rows, types = feature_rows(neighbourhood, indices, distances_m), neighbourhood.type_numbers[indices]
+        log_distances = rows[FEATURES.index("log distance")]
+        return np.asarray(self._feature_weights @ rows + self._offsets[types] + self._slopes[types] * log_distances)

@@ -1,6 +1,5 @@
 """Pretrained weights from Hugging Face. Once they are cached, no request is made."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,13 +15,11 @@ def model_files(model: str, revision: str, names: Sequence[str], size: str) -> P
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     log.info(f"Downloading the picture model {model} ({size}), once")
-    # Each retry would print its own warning before our one line.
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         paths = [hf_hub_download(model, name, revision=revision) for name in names]
     except Exception as error:  # the client passes on its HTTP library's errors as they are
         raise ModelError(
             f"cannot download {model} ({first_line(error.__cause__ or error)}); "
-            "connect to the internet once, or use --place-only"
+            "connect to the internet once, or caption only the place"
         ) from None
     return Path(paths[0]).parent

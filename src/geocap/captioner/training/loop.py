@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,20 @@ def initial_weights(config: Config, seed: int) -> Weights:
     return weights
 
 
+@contextmanager
+def _reproducibly() -> Iterator[None]:
+    """Leaves torch's seed and settings as the host program had them."""
+    was_deterministic = torch.are_deterministic_algorithms_enabled()
+    # Otherwise threads add up the gradients of looked-up rows in any order, and a seed would not fix the result.
+    torch.use_deterministic_algorithms(device() == "cpu")
+    try:
+        with torch.random.fork_rng():
+            yield
+    finally:
+        torch.use_deterministic_algorithms(was_deterministic)
+
+
+@_reproducibly()
 def fit(
     config: Config,
     weights: Weights,
@@ -61,8 +76,6 @@ def fit(
     regions: Regions | None = None,
 ) -> tuple[Weights, float]:
     """The weights with the lowest loss on `dev`, and that loss. Carries on from `checkpoint` if it exists."""
-    # Otherwise threads add up the gradients of looked-up rows in any order, and a seed would not fix the result.
-    torch.use_deterministic_algorithms(device() == "cpu")
     live = {name: value.clone().to(device()).requires_grad_() for name, value in weights.items()}
     network, optimizer = Network(config, live, torch), torch.optim.Adam(live.values())
     best, story = weights, {"epoch": 0, "best_epoch": 0, "best_loss": math.inf}

@@ -14,7 +14,8 @@ from geocap.captioner.datasets.linking import link_names, relation_before, token
 from geocap.captioner.datasets.usage import Usage
 from geocap.captioner.models.network import END, Config
 from geocap.captioner.models.pointer.beam import MAX_NAMES, WORDS
-from geocap.captioner.models.pointer.candidates import MEASURES, MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier
+from geocap.captioner.models.pointer.candidates import MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier
+from geocap.captioner.models.pointer.features import FEATURES, describe_candidates
 from geocap.captioner.models.ranker import Ranker
 from geocap.captioner.training.loop import Schedule, Weights, fit, initial_weights
 from geocap.captioner.training.samples import Arrays, Sample, Token, cached, fingerprint, joined, pack
@@ -30,7 +31,7 @@ from geocap.toponyms.relations import Viewpoint
 CONFIG = Config(
     preset="shipped",
     words=WORDS,
-    measures=MEASURES,
+    features=tuple(FEATURES),
     subjects=SUBJECT_GROUPS,
     embedding_size=48,
     hidden_size=48,
@@ -96,8 +97,8 @@ def _candidates(index: PlaceIndex, ranker: Ranker, position: Position, shown: tu
 
 
 def _sample(candidates: Candidates, subject: int, tokens: list[Token]) -> Sample:
-    types = [seen.place.kind.number for seen in candidates.sightings]
-    return Sample(candidates.measures(), types, candidates.tiers, subject, tokens)
+    inputs = describe_candidates([candidates], CONFIG.features, [subject])
+    return Sample(inputs.measures[0], inputs.types[0], candidates.tiers, subject, tokens)
 
 
 def _synthetic(index: PlaceIndex, ranker: Ranker, usage: Usage, points: int, seed: int) -> Arrays:

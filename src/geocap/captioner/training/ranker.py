@@ -6,7 +6,7 @@ import numpy as np
 
 from geocap.captioner.datasets.examples import Example
 from geocap.captioner.datasets.linking import link_names, tokenize
-from geocap.captioner.models.ranker import LINEAGE, MEASURES, Ranker, candidates, measures
+from geocap.captioner.models.ranker import FEATURES, LINEAGE, Ranker, feature_rows, in_reach
 from geocap.support.errors import InputError
 from geocap.support.progress import log, progress
 from geocap.toponyms.index import PlaceIndex
@@ -15,19 +15,18 @@ from geocap.toponyms.taxonomy import TYPES
 _REGULARISATION = 0.1
 
 
-def train_ranker(examples: Sequence[Example], index: PlaceIndex) -> Ranker:
+def fit_ranker(examples: Sequence[Example], index: PlaceIndex) -> Ranker:
     from scipy import sparse
     from sklearn.linear_model import LogisticRegression
 
     values, types, labels = [], [], []
     for example in progress(examples, "Linking names", "captions"):
         surroundings = index.around(example.position)
-        nearby = candidates(surroundings)
-        surroundings.measure(nearby)
-        nearby = nearby[np.argsort(surroundings.distance_m[nearby], kind="stable")]
+        nearby = in_reach(surroundings)
+        nearby = nearby[np.argsort(surroundings.distances(nearby), kind="stable")]
         places = [surroundings.neighbourhood.places[i] for i in nearby]
         if mentions := link_names(tokenize(example.caption), places):
-            values.append(measures(surroundings, nearby).T)
+            values.append(feature_rows(surroundings.neighbourhood, nearby, surroundings.distances(nearby)).T)
             types.append(surroundings.neighbourhood.type_numbers[nearby])
             labels.append(np.isin(np.arange(len(nearby)), [mention.place for mention in mentions]))
     if not labels or np.concatenate(labels).all():
@@ -38,8 +37,8 @@ def train_ranker(examples: Sequence[Example], index: PlaceIndex) -> Ranker:
     features = sparse.hstack([sparse.csr_array(measured), lineages, lineages * measured[:, :1]], format="csr")
     model = LogisticRegression(C=_REGULARISATION, max_iter=1000, tol=1e-7).fit(features, np.concatenate(labels))
     fitted = model.coef_[0].round(4).tolist()
-    offsets, slopes = fitted[len(MEASURES) : -len(TYPES)], fitted[-len(TYPES) :]
+    offsets, slopes = fitted[len(FEATURES) : -len(TYPES)], fitted[-len(TYPES) :]
     return Ranker(
-        dict(zip(MEASURES, fitted, strict=False)) | {"intercept": round(float(model.intercept_[0]), 4)},
+        dict(zip(FEATURES, fitted, strict=False)) | {"intercept": round(float(model.intercept_[0]), 4)},
         {name: (offset, slope) for name, offset, slope in zip(TYPES, offsets, slopes, strict=True) if offset},
     )

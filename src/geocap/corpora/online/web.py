@@ -18,7 +18,8 @@ from geocap.text.tokens import is_in_language, words
 
 RESULTS = 10
 
-_SEARCH_S = 10
+# For one engine, so that a stalled one leaves time for the next.
+_SEARCH_S = 5
 _MAX_ROBOTS_BYTES = 2**20
 _MIN_PROSE_WORDS = 25
 _MIRRORED_SHARE = 0.5
@@ -86,27 +87,29 @@ class Web:
             raise
 
     def _ddgs(self, query: str, deadline: Deadline) -> bytes:
-        from ddgs import DDGS
+        """Asks one engine after another. ddgs's own front end can only be given an address for the whole process."""
         from ddgs.engines import ENGINES
         from ddgs.exceptions import DDGSException
 
-        if not self._settings.search_backends:
-            return b'{"results": []}'
-        if self._settings.duckduckgo_url:
-            ENGINES["text"]["duckduckgo"].search_url = self._settings.duckduckgo_url
-        # Given no name that it knows, ddgs would ask every engine that it has.
-        if unknown := set(self._settings.search_backends.replace(" ", "").split(",")) - set(ENGINES["text"]):
+        backends = self._settings.search_backends.replace(",", " ").split()
+        if unknown := set(backends) - set(ENGINES["text"]):
             raise ServiceError(f"ddgs has no backend {unknown.pop()!r}")
         region = "us-en" if self._lang == "en" else f"{self._lang[:2]}-{self._lang[:2]}"
-        try:
-            hits = DDGS(timeout=max(1, int(min(_SEARCH_S, deadline.left_s)))).text(
-                query, region=region, max_results=2 * RESULTS, backend=self._settings.search_backends
-            )
-        except DDGSException as error:
-            if "No results" in str(error):
-                raise ServiceError("no results, which is also how ddgs reports a rate limit") from None
-            raise ServiceError(f"ddgs failed ({first_line(error)[:100]})") from None
-        return json.dumps({"results": [{"url": hit["href"]} for hit in hits]}).encode()
+        addresses: list[str] = []
+        failure = "no results, which is also how ddgs reports a rate limit"
+        for backend in backends:
+            if len(addresses) >= RESULTS or not deadline.left_s:
+                break
+            engine = ENGINES["text"][backend](timeout=max(1, int(min(_SEARCH_S, deadline.left_s))))
+            if backend == "duckduckgo" and self._settings.duckduckgo_url:
+                engine.search_url = self._settings.duckduckgo_url
+            try:
+                addresses += (hit.href for hit in engine.search(query, region=region) or () if hit.href)
+            except DDGSException as error:
+                failure = f"ddgs failed ({first_line(error)[:100]})"
+        if backends and not addresses:
+            raise ServiceError(failure)
+        return json.dumps({"results": [{"url": address} for address in addresses]}).encode()
 
 
 def _addresses(content: bytes) -> list[str]:

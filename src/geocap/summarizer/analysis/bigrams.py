@@ -14,8 +14,25 @@ from geocap.summarizer.analysis.topic import Topic
 from geocap.text.english.common import STOP_WORDS
 from geocap.text.tokens import lemma, words
 
-TYPE_FEATURES = 4
-"""The last columns, which come from the type's own model."""
+_SENTENCE_FEATURES = ("names the place", "past tense", "superlative", "opens paragraph", "sentence length")
+_KIND_FEATURES = ("is settlement", "is structure", "is natural")
+_SPREAD_FEATURES = (
+    "central count", "relevant count", "early count", "central documents", "other documents", "early documents",
+    "first sentence", "first paragraph",
+)  # fmt: skip
+_WORD_FEATURES = (*_SPREAD_FEATURES, "stop word", "in name", "number", "year", "capitalised", "general share")
+_SIZE_FEATURES = ("central sentences", "whole documents", "documents")
+TYPE_FEATURES = ("type share", "type probability", "first word: type share", "second word: type share")
+"""Those that come from the type's own model."""
+FEATURES = (
+    *_SENTENCE_FEATURES,
+    *_KIND_FEATURES,
+    *_SPREAD_FEATURES,
+    *(f"{word} word: {name}" for word in ("first", "second") for name in _WORD_FEATURES),
+    *_SIZE_FEATURES,
+    "general share",
+    *TYPE_FEATURES,
+)
 
 _FAR = 500
 _BROAD_TYPES = (("settlement", "division"), ("structure",), ("landscape", "water"))
@@ -25,8 +42,11 @@ _SUPERLATIVE = re.compile(r"est\b(?<!west)(?<!forest)|\b(?:most|famous|known|fir
 @dataclass(frozen=True)
 class Bigrams:
     pairs: list[tuple[str, str]]
-    features: NDArray[np.float32]
-    """One row for each pair."""
+    features: dict[str, NDArray[np.float32]]
+    """By name, one value for each pair."""
+
+    def matrix(self, names: Sequence[str]) -> NDArray[np.float32]:
+        return np.column_stack([self.features[name] for name in names])
 
 
 @dataclass(frozen=True)
@@ -58,11 +78,11 @@ def describe_bigrams(
     rows = [
         (i, s.number, s.paragraph, s in central, s in relevant, s in wanted, n) for n, (i, s) in enumerate(sentences)
     ]
-    columns = np.repeat(np.array(rows, np.int64), lengths, axis=0).T
-    where = _Occurrences(columns[0], columns[1], columns[2], columns[3] > 0, columns[4] > 0)
-    continues = np.append(columns[6][1:] == columns[6][:-1], False)
+    document, number, paragraph, is_central, is_relevant, is_wanted, serial = np.repeat(rows, lengths, axis=0).T
+    where = _Occurrences(document, number, paragraph, is_central > 0, is_relevant > 0)
+    continues = np.append(serial[1:] == serial[:-1], False)
     keys, pair_numbers = np.unique((tokens * len(numbers) + np.roll(tokens, -1))[continues], return_inverse=True)
-    chosen = np.unique(pair_numbers[columns[5][continues] > 0])
+    chosen = np.unique(pair_numbers[is_wanted[continues] > 0])
     first, second = np.divmod(keys[chosen], len(numbers))
 
     vocabulary = list(numbers)
@@ -99,7 +119,7 @@ def describe_bigrams(
         ]
     )
     pairs = [(vocabulary[a], vocabulary[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)]
-    return Bigrams(pairs, features.astype(np.float32))
+    return Bigrams(pairs, dict(zip(FEATURES, features.astype(np.float32).T, strict=True)))
 
 
 def _spread(items: Keys, count: int, where: _Occurrences) -> Floats:

@@ -6,6 +6,7 @@ from functools import cached_property
 from geocap.object_types.isa import type_in_name
 from geocap.object_types.models import TypeModels
 from geocap.summarizer.analysis.bigrams import Bigrams, describe_bigrams
+from geocap.summarizer.analysis.content import ContentModel
 from geocap.summarizer.analysis.discourse import DiscourseAnalyzer, Statement
 from geocap.summarizer.analysis.mentions import Name
 from geocap.summarizer.analysis.sentences import Sentence, in_canonical_order, read_sentences
@@ -19,10 +20,13 @@ _RARE_WORD_SHARE = 4e-4
 
 
 class Material:
-    def __init__(self, task: Task, models: TypeModels, lang: str = "en", nearby: Sequence[str] = ()) -> None:
+    def __init__(
+        self, task: Task, models: TypeModels, content: ContentModel, lang: str = "en", nearby: Sequence[str] = ()
+    ) -> None:
         """`nearby` names the town, state and country of the task's position."""
         self.task = task
         self.models = models
+        self.content = content
         self.lang = lang
         self._nearby = nearby
 

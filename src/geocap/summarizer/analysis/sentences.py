@@ -1,7 +1,8 @@
 """The sentences of a set of documents, each knowing where it stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from geocap.corpora.document import Document
 from geocap.summarizer.analysis.trimming import tidy
@@ -12,6 +13,13 @@ from geocap.text.tokens import lemmas, terms, word_count
 
 MAX_SENTENCE_CHARACTERS = 2_000
 """Anything longer is a list or a table that lost its line breaks."""
+
+
+class Extract(NamedTuple):
+    """A sentence as a summary gives it."""
+
+    text: str
+    document: Document
 
 
 @dataclass(eq=False)
@@ -40,6 +48,10 @@ class Sentence:
     @lazy
     def length(self) -> int:
         return word_count(self.text)
+
+
+def extracts_of(sentences: Iterable[Sentence]) -> list[Extract]:
+    return [Extract(sentence.text, sentence.document) for sentence in sentences]
 
 
 def read_sentences(document: Document, lang: str = "en") -> list[Sentence]:

@@ -1,14 +1,16 @@
 """The default method: cover the likeliest bigrams with sentences that read well together."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from geocap.summarizer.analysis.content import ContentModel
 from geocap.summarizer.analysis.discourse import Needs, Statement
-from geocap.summarizer.analysis.filters import is_sound
+from geocap.summarizer.analysis.filters import is_damaged, is_prose, is_sound
 from geocap.summarizer.analysis.material import Material
+from geocap.summarizer.analysis.sentences import Extract, extracts_of
 from geocap.summarizer.analysis.trimming import shorter_forms
+from geocap.summarizer.methods.any_language import in_any_language
 from geocap.summarizer.methods.coverage import Coverage, Pair
 from geocap.summarizer.methods.ordering import Choice, arrange
 from geocap.summarizer.methods.redundancy import Phrasing, is_redundant, recurring_names
@@ -50,10 +52,34 @@ class _Draft:
         return [Choice(form.statement, form.text) for form in (*self.forms.values(), *extra)]
 
 
-def select(material: Material, model: ContentModel, limit: int) -> list[Choice]:
+def summarize(material: Material, limit: int) -> list[Extract]:
+    if material.lang != "en":
+        return extracts_of(in_any_language(material, limit))
+    chosen = [Extract(text, statement.sentence.document) for statement, text in _select(material, limit)]
+    return chosen or _blurb(material, limit)
+
+
+def _blurb(material: Material, limit: int) -> list[Extract]:
+    """A page about the place that only addresses its reader ("Explore a rugged island…") is given as it opens."""
+    page = material.topic.passages[0]
+    prose = itertools.dropwhile(
+        lambda sentence: not is_prose(sentence.text), page.sentences[:8] if page.is_whole else ()
+    )
+    pieces = []
+    for sentence in itertools.takewhile(
+        lambda sentence: is_prose(sentence.text) and not is_damaged(sentence.text), prose
+    ):
+        limit -= sentence.length
+        if limit < 0:
+            break
+        pieces.append(Extract(sentence.text, sentence.document))
+    return pieces
+
+
+def _select(material: Material, limit: int) -> list[Choice]:
     if not material.statements:
         return []
-    draft = _Draft(model.probabilities(material.bigrams), limit)
+    draft = _Draft(material.content.probabilities(material.bigrams), limit)
     background = recurring_names(material.statements)
     whole = {s: Phrasing(s, s.text, material.name.words, background) for s in material.statements}
     opening = _opening(list(whole.values()), draft)

@@ -1,18 +1,18 @@
-"""The summarizer of Aker and Gaizauskas (section 5), and their baselines (section 6)."""
+"""The summarizer of Aker and Gaizauskas (section 5)."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
-from geocap.corpora.document import Document
 from geocap.object_types.models import Keys, Ngrams, TypeModels, bigram_keys
 from geocap.summarizer.analysis.filters import is_prose
 from geocap.summarizer.analysis.material import Material
-from geocap.summarizer.analysis.sentences import Sentence, read_sentences
+from geocap.summarizer.analysis.sentences import Extract, Sentence, extracts_of
 from geocap.text.english.common import STOP_WORDS
-from geocap.text.tokens import lemmas, word_count
+from geocap.text.tokens import lemmas
 from geocap.toponyms.taxonomy import PlaceType
 
 WEIGHTS = (0.3, 0.1, 0.8, 0.9)
@@ -21,6 +21,7 @@ MAX_OVERLAP = 0.3
 MODEL_RANK_WEIGHT = 0.1
 
 Vector = dict[str, float]
+ModelScore = Callable[[Ngrams, Keys], float]
 
 
 def query_ranking(documents: Sequence[list[Sentence]], query: str, kind: PlaceType | None, lang: str) -> list[Sentence]:
@@ -78,10 +79,9 @@ def language_model_score(ngrams: Ngrams, keys: Keys) -> float:
 
 
 def model_ranking(
-    sentences: Sequence[Sentence], models: TypeModels, kind: PlaceType | None, family: str, order: int
+    sentences: Sequence[Sentence], models: TypeModels, kind: PlaceType | None, measure: ModelScore, order: int
 ) -> list[Sentence]:
     model = models.model(kind)
-    measure = signature_score if family == "signature" else language_model_score
 
     def score(sentence: Sentence) -> float:
         numbers = models.numbers(sentence.lemmas)
@@ -113,21 +113,16 @@ def take_distinct(ranked: Iterable[Sentence], limit: int, after: Sequence[Senten
     return chosen
 
 
-def paper_summary(material: Material, limit: int, family: str | None = None, order: int = 1) -> list[Sentence]:
-    """Query-based or, given a `family` ("signature" or "lm"), biased by the type's model."""
+def _summarize(material: Material, limit: int, score: ModelScore | None = None, order: int = 1) -> list[Extract]:
+    """Query-based or, given a `score`, biased by the type's model of that order."""
     ranked = query_ranking(material.documents, material.name.core, material.type, material.lang)
-    if family and material.lang == "en":
-        ranked = fuse(ranked, model_ranking(ranked, material.models, material.type, family, order))
-    return take_distinct(ranked, limit)
+    if score and material.lang == "en":
+        ranked = fuse(ranked, model_ranking(ranked, material.models, material.type, score, order))
+    return extracts_of(take_distinct(ranked, limit))
 
 
-def lead(documents: Iterable[Document], limit: int) -> list[tuple[str, Document]]:
-    """The documents in order and as they are, cut at the limit."""
-    pieces: list[tuple[str, Document]] = []
-    for document in documents:
-        for sentence in read_sentences(document):
-            if limit <= 0:
-                return pieces
-            pieces.append((" ".join(sentence.original.split()[:limit]), document))
-            limit -= word_count(sentence.original)
-    return pieces
+by_query = _summarize
+by_signature_unigrams = partial(_summarize, score=signature_score, order=1)
+by_signature_bigrams = partial(_summarize, score=signature_score, order=2)
+by_unigram_model = partial(_summarize, score=language_model_score, order=1)
+by_bigram_model = partial(_summarize, score=language_model_score, order=2)

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from geocap.object_types.models import TypeModels
-from geocap.summarizer.analysis.bigrams import TYPE_FEATURES, Bigrams, habit_columns
-from geocap.summarizer.analysis.content import ContentModel
+from geocap.summarizer.analysis.bigrams import FEATURES, TYPE_FEATURES, Bigrams, habit_columns
+from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL, ContentModel
 from geocap.summarizer.analysis.material import Material
 from geocap.summarizer.tasks import Task
 from geocap.support.errors import InputError
@@ -40,12 +40,12 @@ def train_content_model(tasks: Iterable[Task], models: TypeModels, *, use_types:
     blocks, labels = [], []
     for bigrams, reference in examples:
         counts = [[others_habit(key, reference) for key in (f"{a} {b}", a, b)] for a, b in bigrams.pairs]
-        blocks.append(np.column_stack([habit_columns(np.array(counts, np.float32)), bigrams.features]))
+        blocks.append(np.column_stack([habit_columns(np.array(counts, np.float32)), bigrams.matrix(FEATURES)]))
         labels += [f"{a} {b}" in reference for a, b in bigrams.pairs]
     inputs = np.concatenate(blocks)
     mean, scale = inputs.mean(axis=0), 1 / np.maximum(inputs.std(axis=0), 0.05)
     if not use_types:
-        scale[-TYPE_FEATURES:] = 0
+        scale[-len(TYPE_FEATURES) :] = 0
     with warnings.catch_warnings(action="ignore"):  # the fixed number of epochs is the regulariser
         networks = [
             MLPClassifier((_HIDDEN_UNITS,), alpha=0.03, batch_size=256, max_iter=_EPOCHS, random_state=seed).fit(
@@ -60,13 +60,14 @@ def train_content_model(tasks: Iterable[Task], models: TypeModels, *, use_types:
         np.hstack([network.coefs_[1][:, 0] for network in networks]) / _NETWORKS,
         np.mean([network.intercepts_[1] for network in networks], axis=0),
         {key: (used[key], count) for key, count in sorted(offered.items()) if count >= _MIN_OFFERS},
+        FEATURES,
     )
 
 
 def _example(task: Task, models: TypeModels) -> tuple[Bigrams, set[str]] | None:
     if task.error or not task.documents or not task.references:
         return None
-    material = Material(task, models)
+    material = Material(task, models, ContentModel.load(SHIPPED_CONTENT_MODEL))
     if not material.statements:
         return None
     return material.bigrams, _keys(pair for text in task.references for pair in itertools.pairwise(terms(text)))

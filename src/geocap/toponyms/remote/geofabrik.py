@@ -46,7 +46,7 @@ class Geofabrik:
         if named:
             raise InputError(f"{name!r} names several regions; choose {' or '.join(region.id for region in named)}")
         close = difflib.get_close_matches(name.lower(), [region.id for region in self._regions])
-        remedy = f"try {' or '.join(close)}" if close else "use 'geocap places add --for PHOTOS'"
+        remedy = f"try {' or '.join(close)}" if close else "let geocap find the regions of your photos"
         raise InputError(f"{name!r} is neither a file nor a Geofabrik region; {remedy}")
 
     def covering(self, positions: Iterable[Position]) -> Counter[Region | None]:

@@ -52,7 +52,7 @@ class OverpassCells:
                 places = overpass.read(self._ask(_QUERY.format(box=box)))
             except ServiceError as error:
                 self._gave_up = True
-                log.warning(f"{error}; going on without Overpass. For a region, use 'geocap places add --for PHOTOS'")
+                log.warning(f"{error}; going on without Overpass. For many photos, add their region's map")
             else:
                 origin = self._settings.overpass_url
                 write_map(self._folder, places, name=name, format="osm", credit=OSM_CREDIT, origin=origin)

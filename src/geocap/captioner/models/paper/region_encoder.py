@@ -43,7 +43,7 @@ def _from_torchvision(architecture: str) -> Any:
     except (ImportError, RuntimeError, OSError, ValueError, KeyError) as error:
         raise ModelError(
             f"cannot load torchvision's {architecture} ({first_line(error)}); "
-            "install torchvision and connect once, or use --encoder microsoft/resnet-50"
+            "install torchvision and connect once, or use the encoder microsoft/resnet-50"
         ) from None
     return torch.nn.Sequential(*list(resnet.children())[:-2])
 
@@ -52,8 +52,6 @@ def _from_hub(name: str) -> Any:
     import transformers
 
     folder = model_files(name, "main", ("config.json", "model.safetensors"), "about 100 MB")
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     if transformers.AutoConfig.from_pretrained(folder).model_type != "resnet":
         raise ModelError(f"{name} is not a ResNet; use one such as microsoft/resnet-50")
     return transformers.ResNetModel.from_pretrained(folder)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geocap.captioner.models.network import END, START, Array, Inputs, Network, Scene, State
-from geocap.captioner.models.pointer.candidates import MEASURES, Candidates, Tier, repeats_name
+from geocap.captioner.models.network import END, START, Array, Network, Scene, State
+from geocap.captioner.models.pointer.candidates import Candidates, Tier, repeats_name
+from geocap.captioner.models.pointer.features import describe_candidates
 from geocap.captioner.realization import Claim
 from geocap.toponyms.place import Place
 from geocap.toponyms.relations import DIRECTIONS, RELATIONS
@@ -38,61 +39,80 @@ class _Hypothesis(NamedTuple):
     """Candidate numbers with their relations."""
 
 
-def batch_inputs(batch: Sequence[Candidates], subjects: Sequence[int]) -> Inputs:
-    width = max(1, *(len(candidates.sightings) for candidates in batch))
-    measures = np.zeros((len(batch), width, MEASURES), np.float32)
-    types, present = np.zeros((len(batch), width), np.int64), np.zeros((len(batch), width), bool)
-    for row, candidates in enumerate(batch):
-        count = len(candidates.sightings)
-        measures[row, :count], present[row, :count] = candidates.measures(), True
-        types[row, :count] = [seen.place.kind.number for seen in candidates.sightings]
-    return Inputs(measures, types, present, np.array(subjects))
+class _Extension(NamedTuple):
+    """One more name for the hypothesis in this row of the beam."""
+
+    score: float
+    row: int
+    candidate: int
 
 
 def choose_claims(
     network: Network, batch: Sequence[Candidates], subjects: Sequence[int], *, constrained: bool = True
 ) -> list[list[Claim]]:
     """The references of each caption. `constrained` is off only to measure what the network itself has learned."""
-    scene, state = network.start(batch_inputs(batch, subjects))
-    beam = [_Hypothesis(photo, 0.0, ()) for photo in range(len(batch))]
-    state = _advance(network, scene, state, False, [_WORD_NUMBERS[START]] * len(batch))
-    rewards = _rewards(batch, network.name_log_probabilities(scene, state.hidden))
-    margins = (_HOPELESS + rewards.max(1)).tolist()
-    best: dict[int, _Hypothesis] = {}
-    while beam:
-        photos = np.array([hypothesis.photo for hypothesis in beam])
-        own = scene.take(photos)
-        mask = network.mask_log_probabilities(state.hidden)
-        ends = (mask[:, 0] + network.word_log_probabilities(state.hidden)[:, _WORD_NUMBERS[END]]).tolist()
-        names = mask[:, 1:] + network.name_log_probabilities(own, state.hidden) + rewards[photos]
-        options: list[list[tuple[float, int, int]]] = [[] for _ in batch]
-        for row, (hypothesis, order, scores) in enumerate(
-            zip(beam, np.argsort(-names).tolist(), names.tolist(), strict=True)
-        ):
-            photo, candidates = hypothesis.photo, batch[hypothesis.photo]
-            following: list[int] = []
-            for number in _next_places(candidates, hypothesis.steps, order, constrained):
-                if following and scores[number] < scores[following[0]] - margins[photo]:
-                    break
-                following.append(number)
-            for number in following:
-                options[photo].append((hypothesis.score + scores[number], row, number))
-            if not following or _may_end(candidates, hypothesis.steps):
-                finished = hypothesis._replace(score=hypothesis.score + ends[row])
-                best[photo] = max(best.get(photo, finished), finished, key=lambda h: h.score)
-        kept = [option for own_options in options for option in sorted(own_options, reverse=True)[:_BEAM]]
-        if not kept:
-            break
-        rows = np.array([row for _, row, _ in kept])
-        own = own.take(rows)
-        state = _advance(network, own, state.take(rows), True, [number for _, _, number in kept])
-        words = network.word_log_probabilities(state.hidden).tolist()
-        beam = [
-            _with_relation(beam[row]._replace(score=score), batch[beam[row].photo], number, scores, constrained)
-            for (score, row, number), scores in zip(kept, words, strict=True)
+    search = _Search(network, batch, subjects, constrained)
+    while extensions := search.propose_names():
+        search.extend(extensions)
+    return [_in_reading_order(candidates, search.best[photo].steps) for photo, candidates in enumerate(batch)]
+
+
+class _Search:
+    """One beam holds the hypotheses of every photo, so that each step is one pass through the network."""
+
+    def __init__(self, network: Network, batch: Sequence[Candidates], subjects: Sequence[int], constrained: bool):
+        self._network, self._batch, self._constrained = network, batch, constrained
+        self._scene, state = network.start(describe_candidates(batch, network.config.features, subjects))
+        self._state = _advance(network, self._scene, state, False, [_WORD_NUMBERS[START]] * len(batch))
+        self._rewards = _rewards(batch, network.name_log_probabilities(self._scene, self._state.hidden))
+        self._margins = (_HOPELESS + self._rewards.max(1)).tolist()
+        self._beam = [_Hypothesis(photo, 0.0, ()) for photo in range(len(batch))]
+        self.best: dict[int, _Hypothesis] = {}
+        """Each photo's best finished hypothesis so far."""
+
+    def propose_names(self) -> list[_Extension]:
+        """Each photo's best few extensions. Hypotheses that may end here are finished as well."""
+        network, hidden = self._network, self._state.hidden
+        photos = np.array([hypothesis.photo for hypothesis in self._beam])
+        of_word, of_name = network.mask_log_probabilities(hidden).T
+        end_scores = (of_word + network.word_log_probabilities(hidden)[:, _WORD_NUMBERS[END]]).tolist()
+        names = of_name[:, None] + network.name_log_probabilities(self._scene.take(photos), hidden)
+        names += self._rewards[photos]
+        orders, name_scores = np.argsort(-names).tolist(), names.tolist()
+        by_photo: list[list[_Extension]] = [[] for _ in self._batch]
+        for row, hypothesis in enumerate(self._beam):
+            scores = name_scores[row]
+            following = self._promising(hypothesis, orders[row], scores)
+            by_photo[hypothesis.photo] += (_Extension(hypothesis.score + scores[n], row, n) for n in following)
+            if not following or _may_end(self._batch[hypothesis.photo], hypothesis.steps):
+                self._finish(hypothesis._replace(score=hypothesis.score + end_scores[row]))
+        return [extension for own in by_photo for extension in sorted(own, reverse=True)[:_BEAM]]
+
+    def extend(self, extensions: list[_Extension]) -> None:
+        """Says each name, and then the relation that the network prefers for it."""
+        network, parents = self._network, [self._beam[extension.row] for extension in extensions]
+        scene = self._scene.take(np.array([parent.photo for parent in parents]))
+        state = self._state.take(np.array([extension.row for extension in extensions]))
+        state = _advance(network, scene, state, True, [extension.candidate for extension in extensions])
+        word_scores = network.word_log_probabilities(state.hidden).tolist()
+        self._beam = [
+            _with_relation(parent._replace(score=score), self._batch[parent.photo], number, words, self._constrained)
+            for parent, (score, _, number), words in zip(parents, extensions, word_scores, strict=True)
         ]
-        state = _advance(network, own, state, False, [_WORD_NUMBERS[hypothesis.steps[-1][1]] for hypothesis in beam])
-    return [_in_reading_order(candidates, best[photo].steps) for photo, candidates in enumerate(batch)]
+        relations = [_WORD_NUMBERS[hypothesis.steps[-1][1]] for hypothesis in self._beam]
+        self._state = _advance(network, scene, state, False, relations)
+
+    def _promising(self, hypothesis: _Hypothesis, order: list[int], scores: list[float]) -> list[int]:
+        following: list[int] = []
+        for number in _next_places(self._batch[hypothesis.photo], hypothesis.steps, order, self._constrained):
+            if following and scores[number] < scores[following[0]] - self._margins[hypothesis.photo]:
+                break
+            following.append(number)
+        return following
+
+    def _finish(self, hypothesis: _Hypothesis) -> None:
+        if hypothesis.photo not in self.best or hypothesis.score > self.best[hypothesis.photo].score:
+            self.best[hypothesis.photo] = hypothesis
 
 
 def _rewards(batch: Sequence[Candidates], first_names: Array) -> Array:

@@ -1,24 +1,22 @@
-"""The places that the shipped model may name for one camera, and the numbers that describe them."""
+"""The places that the shipped model may name for one camera."""
 
 import enum
-import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from geocap.captioner.models.ranker import Context
 from geocap.captioner.realization import Claim, is_generic
 from geocap.captioner.subject.vocabulary import Subject
 from geocap.toponyms.index import REMOTE_TOWN_M
 from geocap.toponyms.place import Place
-from geocap.toponyms.relations import NEAR_LARGE_M, NEAR_M, ON_M, Viewpoint
-from geocap.toponyms.surroundings import Sighting
+from geocap.toponyms.relations import NEAR_LARGE_M, NEAR_M, Viewpoint
+from geocap.toponyms.surroundings import Sighting, Surroundings
 from geocap.toponyms.taxonomy import TYPES
 
 MOST_CANDIDATES = 32
-MEASURES = 23
 SUBJECT_GROUPS = ("none", "other", "a landscape", "a view of the water", "a building", "a street", "an interior")
 
+# Log odds below those of any place in the context.
 _UNRANKED = -6.0
 _MOST_CLOSE = 10
 _MOST_RANKED = 12
@@ -66,7 +64,7 @@ class Candidates:
         chosen = np.concatenate(
             [
                 surroundings.within(_CLOSE_M, spots)[:_MOST_CLOSE],
-                ranked[(spots & (surroundings.distance_m <= reach))[ranked]][:_MOST_RANKED],
+                ranked[spots[ranked] & (context.distances_m <= reach[ranked])][:_MOST_RANKED],
                 towns if locality.town or locality.open_sea else surroundings.within(REMOTE_TOWN_M, is_town)[:2],
                 towns,
             ]
@@ -78,7 +76,7 @@ class Candidates:
             seen.setdefault(sighting.place, sighting)
         self.sightings = [] if locality.open_sea and not spots.any() else list(seen.values())[:MOST_CANDIDATES]
         self.tiers = [_tier(sighting.place, view) for sighting in self.sightings]
-        self._scores = dict(zip(ranked.tolist(), context.scores.tolist(), strict=True))
+        self._scores: dict[int, float] = dict(zip(ranked.tolist(), context.scores.tolist(), strict=True))
         self._relations: dict[int, set[str]] = {}
 
     def relations(self, number: int) -> set[str]:
@@ -93,70 +91,43 @@ class Candidates:
             self._relations[number] = relations
         return self._relations[number]
 
-    def measures(self) -> NDArray[np.float32]:
-        """Distance, azimuth and size come first, as equation 2 expects."""
-        view, neighbourhood = self.view, self.view.surroundings.neighbourhood
-        country = view.locality.country
-        own_side = (None, country.country_code if country else None)
-        rows = [
-            (
-                seen.distance_m,
-                *view.surroundings.from_centre(place),
-                seen.bearing_deg,
-                place.radius_m,
-                place.built_up_radius_m if tier in (Tier.DISTRICT, Tier.TOWN) else np.inf,
-                place.population,
-                self._scores.get(neighbourhood.positions.get(place, -1), _UNRANKED),
-                seen.inside or view.locality.includes(place),
-                bool(place.parts),
-                place.salience - 2,
-                bool(place.wikipedia),
-                bool(place.gazetteer_id),
-                place.country_code not in own_side,
-                tier is Tier.DISTRICT,
-                *(
-                    (1, math.log1p(neighbourhood.echoes(place)), place.name.count(" ") / 2)
-                    if self.on_point_map
-                    else (0, 0, 0)
-                ),
-            )
-            for seen, tier in zip(self.sightings, self.tiers, strict=True)
-            for place in (seen.place,)
-        ]
-        distance, centre, azimuth, bearing, radius, extent, population, score, *flags = (
-            np.array(rows, np.float32).reshape(-1, 18).T
-        )
-        angles = np.radians(np.stack([azimuth, bearing]))
-        sines, cosines = np.sin(angles), np.cos(angles)
-        columns = [np.log1p(distance / 100), sines[0], np.log1p(radius / 100), cosines[0], sines[1], cosines[1]]
-        columns += [np.exp(-distance / (ON_M / 2)), np.exp(-distance / 150), np.log1p(np.minimum(centre, 2e4) / 500)]
-        columns += [np.minimum(centre / extent, 4), np.log1p(population / 1000) / 2, score / 3 + 1]
-        return np.stack([*columns, distance <= NEAR_M, *flags], axis=1, dtype=np.float32)
+    def ranker_score(self, place: Place) -> float:
+        return self._scores.get(self.view.surroundings.neighbourhood.positions.get(place, -1), _UNRANKED)
 
 
 def _lead(view: Viewpoint, house_names: bool) -> Claim | None:
-    surroundings, neighbourhood = view.surroundings, view.surroundings.neighbourhood
+    """The user's own place comes first, then what the picture shows, then a house if houses are wanted."""
     if view.shown and view.shown.place.is_own:
         return Claim("shows", view.shown)
-    reach = np.where(neighbourhood.has_shape, _OWN_OUTLINE_M, np.maximum(neighbourhood.radius_m, _OWN_POINT_M))
-    firsts = (
-        surroundings.within(reach, neighbourhood.is_own & ~neighbourhood.of_type("settlement", "division"))
-        if neighbourhood.is_own.any()
-        else ()
-    )
-    if not len(firsts) and view.shown:
+    if own := _own_places(view.surroundings):
+        return _closest_claim(view, own)
+    if view.shown:
         return Claim("shows", view.shown)
-    if not len(firsts) and house_names:
-        firsts = surroundings.within(
-            _AT_THE_DOOR_M, neighbourhood.of_type("property") | (neighbourhood.type_numbers == TYPES["building"].number)
-        )
-    for seen in sorted(
-        surroundings.sightings(np.array(firsts, np.intp)), key=lambda s: (s.distance_m, s.place.area_m2)
-    )[:1]:
-        order = ("at", "near") if is_built(seen.place) else ("in", "on", "at", "near")
-        for relation in filter(view.true_relations(seen).__contains__, order):
-            return Claim(relation, seen)
-    return None
+    houses = _houses(view.surroundings) if house_names else []
+    return _closest_claim(view, houses) if houses else None
+
+
+def _own_places(surroundings: Surroundings) -> list[Sighting]:
+    neighbourhood = surroundings.neighbourhood
+    if not neighbourhood.is_own.any():
+        return []
+    reach = np.where(neighbourhood.has_shape, _OWN_OUTLINE_M, np.maximum(neighbourhood.radius_m, _OWN_POINT_M))
+    is_spot = ~neighbourhood.of_type("settlement", "division")
+    return surroundings.sightings(surroundings.within(reach, neighbourhood.is_own & is_spot))
+
+
+def _houses(surroundings: Surroundings) -> list[Sighting]:
+    neighbourhood = surroundings.neighbourhood
+    is_house = neighbourhood.of_type("property") | (neighbourhood.type_numbers == TYPES["building"].number)
+    return surroundings.sightings(surroundings.within(_AT_THE_DOOR_M, is_house))
+
+
+def _closest_claim(view: Viewpoint, sightings: list[Sighting]) -> Claim | None:
+    """The nearest place, or the smallest of those that hold the camera, in its tightest true relation."""
+    seen = min(sightings, key=lambda seen: (seen.distance_m, seen.place.area_m2))
+    tightest_first = ("at", "near") if is_built(seen.place) else ("in", "on", "at", "near")
+    true = view.true_relations(seen)
+    return next((Claim(relation, seen) for relation in tightest_first if relation in true), None)
 
 
 def regions(view: Viewpoint) -> list[Place]:

@@ -1,0 +1,77 @@
+"""Training the captioner's models on a user's own tables, against the maps that have been added."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from geocap.captioner.datasets.examples import Example, read_examples
+from geocap.captioner.datasets.usage import read_usage
+from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
+from geocap.captioner.models.store import save_model
+from geocap.captioner.training.ranker import fit_ranker
+from geocap.support.errors import InputError
+from geocap.support.files import PathLike
+from geocap.support.settings import model_path, own_model_path
+from geocap.support.trained import Trained
+from geocap.toponyms.index import PlaceIndex
+
+
+def train_ranker(tables: Iterable[PathLike], *, out: PathLike | None = None, home: PathLike | None = None) -> Trained:
+    """Fit the context ranker to tables of lat, lon and caption. Without `out`, geocap then uses it."""
+    examples = _training_examples(tables)
+    path = Path(out) if out else own_model_path(SHIPPED_RANKER, home)
+    fit_ranker(examples, PlaceIndex(home)).save(path)
+    return Trained(path, len(examples))
+
+
+def train_captioner(
+    tables: Iterable[PathLike],
+    out: PathLike,
+    *,
+    preset: str = "paper",
+    images: PathLike | None = None,
+    encoder: str = "torchvision:resnet101",
+    geography: bool = True,
+    glove: PathLike | None = None,
+    usage: PathLike | None = None,
+    points: int = 4000,
+    epochs: int | None = None,
+    seed: int = 0,
+    home: PathLike | None = None,
+) -> Trained:
+    """Train a network into the folder `out`, or carry on with the run that was begun there.
+
+    The "paper" preset takes `images`, `encoder`, `geography` and `glove`. The "shipped" one takes `usage`, the
+    folder of GeoRic's counts, and samples `points` phrases on each map.
+    """
+    from geocap.captioner.training import loop, paper, pointer
+
+    if preset not in ("paper", "shipped"):
+        raise InputError(f"{preset!r} is not a preset; choose paper or shipped")
+    examples, folder = _training_examples(tables, images), Path(out)
+    index, ranker, cache = PlaceIndex(home), Ranker.load(model_path(SHIPPED_RANKER, home)), folder / "cache"
+    usual = pointer.SCHEDULE if preset == "shipped" else loop.Schedule()
+    schedule = replace(usual, epochs=epochs or usual.epochs, seed=seed)
+    if preset == "paper":
+        config, weights, loss = paper.train_paper(
+            examples,
+            index,
+            ranker,
+            schedule,
+            cache,
+            encoder_name=encoder if any(example.file for example in examples) else None,
+            geography=geography,
+            glove=Path(glove) if glove else None,
+        )
+    elif usage:
+        counts = read_usage(Path(usage))
+        config, weights, loss = pointer.train_pointer(examples, index, ranker, counts, points, schedule, cache)
+    else:
+        raise InputError("the shipped preset needs GeoRic's usage counts; give their folder")
+    save_model(folder, config, {name: value.numpy() for name, value in weights.items()})
+    return Trained(folder, len(examples), round(loss, 4))
+
+
+def _training_examples(tables: Iterable[PathLike], images: PathLike | None = None) -> list[Example]:
+    folder = Path(images) if images else None
+    return [example for table in tables for example in read_examples(Path(table), folder) if example.split != "test"]
