@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from geocap.evaluation.rouge import common_subsequence
-from geocap.support.errors import InputError, first_line
+from geocap.support.errors import InputError
+from geocap.support.extras import needs_extra
 
 Tokens = list[str]
 Ngrams = Counter[tuple[str, ...]]
@@ -72,10 +73,8 @@ def meteor(captions: Sequence[Tokens], references: Sequence[Tokens]) -> tuple[fl
 
     if not shutil.which("java"):
         raise InputError("METEOR needs Java; install it, or score without METEOR")
-    try:
+    with needs_extra("meteor", "METEOR"):
         from pycocoevalcap.meteor.meteor import Meteor
-    except ImportError as error:
-        raise InputError(f"METEOR is not installed ({first_line(error)}); run 'pip install pycocoevalcap'") from None
     wanted, own = ({i: [" ".join(tokens)] for i, tokens in enumerate(texts)} for texts in (references, captions))
     overall, each = Meteor().compute_score(wanted, own)
     return overall, each

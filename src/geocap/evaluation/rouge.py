@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from geocap.support.extras import needs_extra
+
 METRICS = ("rouge1", "rouge2", "rougeL", "rougeSU4")
 
 _TOKEN = re.compile(r"[a-z0-9]+")
@@ -50,7 +52,8 @@ def tokenize(text: str, stem: bool) -> list[str]:
 
 @cache
 def _stemmer() -> Any:
-    from nltk.stem.porter import PorterStemmer
+    with needs_extra("evaluate", "ROUGE with stemming"):
+        from nltk.stem.porter import PorterStemmer
 
     return PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from geocap.captioner.datasets.usage import EXPRESSIONS, Usage
 from geocap.captioner.realization import Claim
-from geocap.support.errors import InputError
+from geocap.support.extras import needs_extra
 
 # The published counts put everything further into their last bin.
 _MAX_DISTANCE_KM = 2.05
@@ -40,7 +40,8 @@ def usage_of(claims: Iterable[Claim]) -> Usage:
 
 
 def score_expressions(system: str, own: Usage, shuffled: Usage, human: Usage) -> Iterator[ExpressionScore]:
-    from scipy.stats import wasserstein_distance
+    with needs_extra("evaluate", "scoring spatial words"):
+        from scipy.stats import wasserstein_distance
 
     for expression in EXPRESSIONS:
         for parameter in ("distances_km", "azimuths_deg", "types"):
@@ -52,7 +53,8 @@ def score_expressions(system: str, own: Usage, shuffled: Usage, human: Usage) ->
 
 
 def _jensen_shannon(first: list[str], second: list[str]) -> float:
-    from scipy.spatial.distance import jensenshannon
+    with needs_extra("evaluate", "scoring spatial words"):
+        from scipy.spatial.distance import jensenshannon
 
     names = sorted({*first, *second})
     counts = ([Counter(own)[name] for name in names] for own in (first, second))
@@ -61,10 +63,8 @@ def _jensen_shannon(first: list[str], second: list[str]) -> float:
 
 def plot_usage(usages: Mapping[str, Usage], path: Path) -> None:
     """Each expression's cumulative distribution, one line for people and one for each system."""
-    try:
+    with needs_extra("plots", "plotting"):
         from matplotlib.figure import Figure
-    except ImportError:
-        raise InputError("plots need matplotlib; run 'pip install matplotlib'") from None
     figure = Figure(figsize=(13, 6), layout="constrained")
     lines = {}
     for axes, expression in zip(figure.subplots(2, 4).flat, EXPRESSIONS, strict=True):

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from geocap.support.extras import needs_extra
+
 RESAMPLES = 1_000
 SEED = 0
 
@@ -35,7 +37,8 @@ class Comparison:
 
 def compare_pairs(metric: str, scores: Mapping[str, Mapping[int, float]]) -> Iterator[Comparison]:
     """Wilcoxon's signed-rank test for every two systems, on the items that both have."""
-    from scipy.stats import wilcoxon
+    with needs_extra("evaluate", "comparing systems"):
+        from scipy.stats import wilcoxon
 
     pairs = [(a, b) for a, b in itertools.combinations(scores, 2) if scores[a].keys() & scores[b].keys()]
     for a, b in pairs:

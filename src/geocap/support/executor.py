@@ -13,7 +13,8 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from geocap.support.errors import ErrorKind, GeocapError, InputError, ServiceError, first_line
+from geocap.support.errors import ErrorKind, GeocapError, ServiceError, first_line
+from geocap.support.extras import needs_extra
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -91,10 +92,8 @@ class Workers:
         return executor
 
     def _connect(self, address: str) -> "Executor":
-        try:
+        with needs_extra("cluster", "a cluster"):
             from distributed import Client
-        except ImportError:
-            raise InputError("a cluster needs Dask; run 'pip install \"dask[distributed]\"'") from None
         dask: Any = Client
         try:
             client = self._open.enter_context(dask(address, timeout=_CONNECT_S, set_as_default=False))

@@ -10,6 +10,7 @@ from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
 from geocap.captioner.models.store import save_model
 from geocap.captioner.training.ranker import fit_ranker
 from geocap.support.errors import InputError
+from geocap.support.extras import needs_extra
 from geocap.support.files import PathLike
 from geocap.support.settings import model_path, own_model_path
 from geocap.support.trained import Trained
@@ -44,7 +45,8 @@ def train_captioner(
     The "paper" preset takes `images`, `encoder`, `geography` and `glove`. The "shipped" one takes `usage`, the
     folder of GeoRic's counts, and samples `points` phrases on each map.
     """
-    from geocap.captioner.training import loop, paper, pointer
+    with needs_extra("train", "training a captioner"):
+        from geocap.captioner.training import loop, paper, pointer
 
     if preset not in ("paper", "shipped"):
         raise InputError(f"{preset!r} is not a preset; choose paper or shipped")

@@ -8,6 +8,7 @@ from geocap.captioner.datasets.examples import Example
 from geocap.captioner.datasets.linking import link_names, tokenize
 from geocap.captioner.models.ranker import FEATURES, LINEAGE, Ranker, feature_rows, in_reach
 from geocap.support.errors import InputError
+from geocap.support.extras import needs_extra
 from geocap.support.progress import log, progress
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.taxonomy import TYPES
@@ -16,8 +17,9 @@ _REGULARISATION = 0.1
 
 
 def fit_ranker(examples: Sequence[Example], index: PlaceIndex) -> Ranker:
-    from scipy import sparse
-    from sklearn.linear_model import LogisticRegression
+    with needs_extra("train", "training the ranker"):
+        from scipy import sparse
+        from sklearn.linear_model import LogisticRegression
 
     values, types, labels = [], [], []
     for example in progress(examples, "Linking names", "captions"):

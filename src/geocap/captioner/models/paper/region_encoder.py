@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from PIL import Image
 
 from geocap.captioner.subject.hub import model_files
 from geocap.support.errors import ModelError, first_line
+from geocap.support.extras import needs_extra
+
+_JOB = "the paper's picture encoder"
+
+with needs_extra("paper", _JOB):
+    import torch
 
 PICTURE_SIZE = 256
 GRID = 14
@@ -37,19 +42,21 @@ class RegionEncoder:
 
 def _from_torchvision(architecture: str) -> Any:
     try:
-        import torchvision
+        with needs_extra("paper", _JOB):
+            import torchvision
 
         resnet = torchvision.models.get_model(architecture, weights="IMAGENET1K_V1")
     except (ImportError, RuntimeError, OSError, ValueError, KeyError) as error:
         raise ModelError(
             f"cannot load torchvision's {architecture} ({first_line(error)}); "
-            "install torchvision and connect once, or use the encoder microsoft/resnet-50"
+            "connect once, or use the encoder microsoft/resnet-50"
         ) from None
     return torch.nn.Sequential(*list(resnet.children())[:-2])
 
 
 def _from_hub(name: str) -> Any:
-    import transformers
+    with needs_extra("paper", _JOB):
+        import transformers
 
     folder = model_files(name, "main", ("config.json", "model.safetensors"), "about 100 MB")
     if transformers.AutoConfig.from_pretrained(folder).model_type != "resnet":
