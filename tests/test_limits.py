@@ -5,11 +5,13 @@ import signal
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import pytest
 from PIL import Image
 
 from geocap.corpora.document import MAX_DOCUMENTS, MAX_TOTAL_CHARACTERS
+from geocap.support.files import MAX_TABLE_BYTES
 
 GEOCAP = [sys.executable, "-m", "geocap"]
 
@@ -78,3 +80,48 @@ def test_a_batch_ends_quietly(tmp_path, ending):
         notes = process.stderr.read().decode()
     assert process.returncode == (130 if ending == "interrupt" else 1), notes
     assert "Traceback" not in notes and "Error" not in notes
+
+
+# One character outside the Basic Multilingual Plane makes Python keep a whole text at four bytes a character.
+FILLER = "🏰" + "x" * 100_000
+NESTED = "[" + "[]," * 5_000 + "[]]"
+POINT = '{"type": "Point", "coordinates": [1, 2]}'
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
+@pytest.mark.parametrize(
+    ("name", "start", "item", "end", "command"),
+    [
+        ("t.csv", "name,lat,lon,note\n", f"Hut,1,2,{FILLER}\n", "", ("places", "add")),
+        (
+            "t.geojson",
+            '{"type": "FeatureCollection", "features": [',
+            f'{{"properties": {{"name": "Hut", "note": "{FILLER}"}}, "geometry": {POINT}, "more": {NESTED}}},',
+            "{}]}",
+            ("places", "add"),
+        ),
+        (
+            "t.jsonl",
+            "",
+            f'{{"title": "Hut", "text": "It is a hut.", "note": "{FILLER}"}}\n',
+            "",
+            ("types", "classify", "--from"),
+        ),
+    ],
+    ids=["table", "geojson", "lines"],
+)
+def test_a_file_at_the_limit_is_read_in_2_gb(tmp_path, name, start, item, end, command):
+    import resource
+
+    with (tmp_path / name).open("w", encoding="utf-8") as file:
+        file.writelines([start, *[item] * (MAX_TABLE_BYTES // len(item.encode()) - 1), end])
+    cap = partial(resource.setrlimit, resource.RLIMIT_AS, (2 * 10**9,) * 2)
+    result = subprocess.run([*GEOCAP, *command, tmp_path / name], capture_output=True, preexec_fn=cap)
+    (tmp_path / name).unlink()
+    assert result.returncode == 0, result.stderr
+
+
+def test_too_many_rows_to_caption(tmp_path, run, monkeypatch):
+    monkeypatch.setattr("geocap.captioner.requests.MAX_TABLE_ROWS", 2)
+    (tmp_path / "t.csv").write_text("lat,lon\n" + "1,2\n" * 3)
+    assert "over 2 rows" in run("caption", "--from", tmp_path / "t.csv", status=1).stderr

@@ -99,3 +99,14 @@ def test_the_landmark_library(data, run, rows):
     (summary,) = rows("summarize", "Parc Guell", "--offline")
     assert summary["type"] == "park" and summary["summary"].startswith("The Park Güell is a public park")
     assert all("wikipedia.org" in sentence["source"] for sentence in summary["sentences"])
+
+
+def test_whatever_a_dump_loses_is_counted(tmp_path, run, rows):
+    dump = write_lines(
+        tmp_path / "d.jsonl", [{"index": {}}, *NEWPORTS, {"title": "Untold"}, NEWPORTS[0] | {"namespace": 4}]
+    )
+    dump.write_text(dump.read_text() + "{broken\n" * 30)
+    notes = run("corpora", "add", dump).stderr.splitlines()
+    counts = ["30 lines with no JSON", "1 record without", "1 page outside", "1 page with no text, or only a list"]
+    assert len(notes) == len(counts) and all(count in " ".join(notes) for count in counts)
+    assert rows("corpora", "list")[0]["articles"] == 3

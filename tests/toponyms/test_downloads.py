@@ -62,6 +62,21 @@ def test_a_misspelt_region_gets_a_suggestion(extract, run):
 def test_for_photos_takes_the_smallest_region_and_sends_no_position(extract, server, tmp_path, run):
     write_photo(tmp_path / "trip" / "a.jpg", *at(10, 10))
     write_photo(tmp_path / "trip" / "no-gps.jpg")
-    assert "testshire: 0.0 MB, photos: 1" in run("places", "add", "--for", tmp_path / "trip").stderr
+    assert "testshire: 0.0 MB, photos: 1" in run("places", "add", "--for", tmp_path / "trip", "--yes").stderr
     assert not any(seen.fields or "europe" in seen.path for seen in server.requests)
     assert "already added cover" in run("places", "add", "--for", tmp_path / "trip").stderr
+
+
+def test_without_a_terminal_no_region_is_asked_for(extract, server, tmp_path, run, rows):
+    photo = write_photo(tmp_path / "a.jpg", *at(10, 10))
+    assert "--yes to add testshire" in run("places", "add", "--for", photo, status=1).stderr
+    assert [seen.path for seen in server.requests] == ["/index.json"] and rows("places", "list") == []
+
+
+def test_a_region_replaces_only_itself(extract, tmp_path, run, rows):
+    (tmp_path / "testshire.csv").write_text("name,lat,lon\nOur Hut,58.3,-4.3\n")
+    run("places", "add", tmp_path / "testshire.csv", "testshire", "testshire")
+    assert {row["name"]: row["format"] for row in rows("places", "list")} == {
+        "testshire": "table",
+        "testshire-2": "osm",
+    }

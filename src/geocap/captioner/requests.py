@@ -1,17 +1,24 @@
 """What to caption: photos, bare positions, or a table of either."""
 
+import contextlib
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from geocap.photos.pictures import find_photos
 from geocap.support.errors import InputError
 from geocap.support.files import PathLike
-from geocap.support.tables import read_table, relative_file
-from geocap.toponyms.position import Position, optional_position, parse_degrees
+from geocap.support.tables import Row, names_files_in, read_table, relative_file
+from geocap.toponyms.position import Position, parse_heading, row_position
+
+# A batch is held in memory, so that its length is known and a broken table is refused before anything is written.
+MAX_TABLE_ROWS = 2_000_000
+
+_METRES = re.compile(r"(\d{1,9}(?:\.\d+)?)(?: m)?")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Request:
     file: Path | None = None
     position: Position | None = None
@@ -39,21 +46,40 @@ def photo_requests(
 
 
 def table_requests(table: PathLike) -> Iterator[Request]:
-    path = Path(table)
-    empty = True
-    for row in read_table(path, ("lat", "lon"), ("file",)):
-        empty, cells = False, row.cells
-        file = relative_file(path.parent, cells["file"]) if "file" in cells else None
-        row_id = cells.get("id", str(row.number))
+    path, folder, count = Path(table), Path.cwd(), 0
+    tests = {"file": names_files_in(path.parent), "heading": _are_headings}
+    for count, row in enumerate(read_table(path, ("lat", "lon"), ("file",), tests=tests), 1):
+        if count > MAX_TABLE_ROWS:
+            raise InputError(f"{path} has over {MAX_TABLE_ROWS:,} rows; split it into smaller files")
+        file = relative_file(path.parent, row.cells["file"]) if "file" in row.cells else None
+        row_id = row.cells.get("id", str(row.number))
         try:
-            row.check()
-            position = optional_position(cells.get("lat"), cells.get("lon"))
-            heading = parse_degrees(cells["heading"], "heading", "") if "heading" in cells else None
-            if not file and not position:
-                raise InputError("the row has no position and no file; fill in lat and lon")
+            yield Request(file, *_viewpoint(row), row_id, folder=folder)
         except InputError as error:
-            yield Request(file, id=row_id, error=f"{path} line {row.line}: {error}")
-        else:
-            yield Request(file, position, heading, row_id)
-    if empty:
+            yield Request(file, id=row_id, error=f"{path} line {row.line}: {error}", folder=folder)
+    if not count:
         raise InputError(f"{path} has no rows below its header; add some")
+
+
+def _viewpoint(row: Row) -> tuple[Position | None, float | None]:
+    """The row's position and heading."""
+    row.check()
+    cells = row.cells
+    position = row_position(cells) if "lat" in cells or "lon" in cells else None
+    # A camera without a fix writes zeros, and an export copies them.
+    if "file" in cells and position == Position(0, 0):
+        position = None
+    if "file" not in cells and not position:
+        raise InputError("the row has no position and no file; fill in lat and lon")
+    if position and (error := _METRES.fullmatch(cells.get("gpshpositioningerror", ""))):
+        position = replace(position, error_m=float(error[1]))
+    return position, parse_heading(cells["heading"]) if "heading" in cells else None
+
+
+def _are_headings(values: list[str]) -> bool:
+    readable = 0
+    for value in values:
+        with contextlib.suppress(InputError):
+            Position(0, 0, parse_heading(value))
+            readable += 1
+    return readable > len(values) / 2

@@ -14,15 +14,19 @@ def corpora() -> None:
 
 @corpora.command()
 @click.argument("dumps", nargs=-1, required=True)
+@click.option("--name", help="What to list it as, replacing whatever has that name. Default: the file's name.")
 @workers_option
 @format_option()
-def add(dumps: tuple[str, ...], workers: int | None, format: str) -> None:
+def add(dumps: tuple[str, ...], name: str | None, workers: int | None, format: str) -> None:
     """Index Wikipedia or Wikivoyage dumps (XML, CirrusSearch, JSON Lines, Parquet). Adding one again replaces it."""
+    if name and len(dumps) > 1:
+        raise click.UsageError("--name fits one file only")
+
     from geocap.corpora.library import Library
     from geocap.support.executor import Workers
 
     with Workers(workers) as pool:
-        add_each(dumps, lambda dump: Library().add(dump, workers=pool), format, ("name", "articles"))
+        add_each(dumps, lambda dump: Library().add(dump, name=name, workers=pool), format, ("name", "articles"))
 
 
 @corpora.command("list")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from geocap.toponyms.place import Place
     from geocap.toponyms.remote.geofabrik import Geofabrik
 
-_SOURCE_COLUMNS = ("name", "format", "places", "bounds")
+_SOURCE_COLUMNS = ("name", "format", "places", "bounds", "origin")
 _limit_option = click.option(
     "--limit", type=click.IntRange(min=1), default=20, show_default=True, help="The most places to print."
 )
@@ -38,14 +38,16 @@ def places() -> None:
 @places.command()
 @click.argument("items", nargs=-1, required=True, metavar="FILE_OR_REGION...")
 @click.option("--for", "for_photos", is_flag=True, help="The arguments are photos or folders: add their regions.")
-@click.option("--yes", "-y", is_flag=True, help="With --for, download without asking.")
-@click.option("--name", help="What to list a file as. Default: its name.")
+@click.option(
+    "--yes", "-y", is_flag=True, help="With --for, download without asking. Needed where there is no terminal."
+)
+@click.option("--name", help="What to list a file as, replacing whatever has that name. Default: its name.")
 @click.option("--credit", help="The attribution that your own file requires.")
 @format_option()
 def add(items: tuple[str, ...], for_photos: bool, yes: bool, name: str | None, credit: str | None, format: str) -> None:
     """Import a map file (OpenStreetMap, GeoNames, CSV, GeoJSON), or download a region such as "monaco".
 
-    Adding one again replaces it.
+    Adding the same file or region again replaces it.
     """
     if name and (len(items) > 1 or for_photos):
         raise click.UsageError("--name fits one file only")
@@ -79,12 +81,20 @@ def _regions_for(
     if outside := counts.pop(None, 0):
         log.warning(f"{outside} of the photos lie in no region")
     regions = [region for region, _ in counts.most_common() if region]
+    # Even asking for a region's size tells the server where the photos are from.
+    if regions and not yes and not _can_ask():
+        wanted = ", ".join(region.id for region in regions)
+        raise InputError(f"there is no terminal to ask on, so nothing was downloaded; give --yes to add {wanted}")
     for region in regions:
         size = geofabrik().size(region)
         log.info(f"{region.id}: {f'{size / 1e6:,.1f} MB' if size else 'size unknown'}, photos: {counts[region]}")
-    if regions and not yes and sys.stdin.isatty():
+    if regions and not yes:
         click.confirm("Download?", default=True, abort=True, err=True)
     return [region.id for region in regions]
+
+
+def _can_ask() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
 
 
 @places.command("list")

@@ -10,12 +10,14 @@ from urllib.parse import quote
 from geocap.corpora.wikitext import plain_text
 from geocap.support.errors import InputError, first_line
 from geocap.support.files import content_suffix, open_bytes, stream_json_lines
-from geocap.support.progress import log
+from geocap.support.omissions import Omissions
 
 _DISAMBIGUATION = re.compile(r"\{\{\s*(disambig|disamb|dab|geodis|hndis|set index)[a-z ]*[|}]", re.IGNORECASE)
 _LIST_OF_MEANINGS = re.compile(r"(may|can|might) (also )?refer to|most (commonly|often) refers to")
 _WIKI_DATABASE = re.compile(r"([a-z_]+?)wiki(voyage)?\b")
-_MAX_BAD_LINES = 20
+# A file that opens with this many is in some other format.
+_MAX_BAD_FIRST_LINES = 20
+_NOT_AN_ARTICLE = "outside the namespace of articles"
 _SHARD_ARTICLES = 500
 _SHARD_CHARACTERS = 2**21
 
@@ -45,22 +47,28 @@ class Article:
         return self.title.endswith("(disambiguation)") or bool(_LIST_OF_MEANINGS.search(self.text[:150]))
 
 
-def read_dump(path: Path) -> Iterator[Article]:
-    """Articles and redirects from MediaWiki XML, CirrusSearch JSON, JSON Lines or Parquet."""
+def read_dump(path: Path, omissions: Omissions | None = None) -> Iterator[Article]:
+    """Articles and redirects from MediaWiki XML, CirrusSearch JSON, JSON Lines or Parquet.
+
+    What is left out is added to `omissions`, or without them logged at the end.
+    """
+    left_out = omissions or Omissions(path)
     if content_suffix(path) == ".parquet":
-        articles = _from_parquet(path)
+        articles = _from_parquet(path, left_out)
     else:
         with open_bytes(path) as stream:
             start = stream.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
         if start not in (b"<", b"{"):
             raise InputError(f"{path} is not a dump; give MediaWiki XML, CirrusSearch JSON, JSON Lines or Parquet")
-        articles = _from_xml(path) if start == b"<" else _from_json_lines(path)
+        articles = _from_xml(path, left_out) if start == b"<" else _from_json_lines(path, left_out)
     empty = True
     for article in articles:
         empty = False
         yield article
     if empty:
-        raise InputError(f"{path} holds no articles; each needs a title and a text")
+        raise left_out.nothing_left("articles with a title and a text")
+    if not omissions:
+        left_out.report()
 
 
 def in_shards(articles: Iterable[Article]) -> Iterator[list[Article]]:
@@ -80,7 +88,7 @@ def page_url(site: str, title: str) -> str:
     return f"{site}/wiki/{quote(title.replace(' ', '_'), safe=',():/')}"
 
 
-def _from_xml(path: Path) -> Iterator[Article]:
+def _from_xml(path: Path, omissions: Omissions) -> Iterator[Article]:
     from geocap.support.records import xml_records
 
     site = None
@@ -90,6 +98,8 @@ def _from_xml(path: Path) -> Iterator[Article]:
                 site = (element.text or "").partition("/wiki/")[0]
             elif element.findtext("{*}ns", "0") == "0":
                 yield _xml_article(element, site)
+            else:
+                omissions.add("page", _NOT_AN_ARTICLE, element.findtext("{*}title", ""))
     except ValueError as error:
         raise InputError(f"{path} is cut short or not MediaWiki XML ({first_line(error)}); fetch it again") from None
 
@@ -103,34 +113,40 @@ def _xml_article(page: Any, site: str | None) -> Article:
     return Article(title, text, page_url(site, title) if site else None, is_markup=True)
 
 
-def _from_json_lines(path: Path) -> Iterator[Article]:
-    bad_lines = 0
-    for _, row in stream_json_lines(path):
+def _from_json_lines(path: Path, omissions: Omissions) -> Iterator[Article]:
+    has_objects = False
+    for number, row in stream_json_lines(path):
         if isinstance(row, InputError):
-            bad_lines += 1
-            if bad_lines > _MAX_BAD_LINES:
+            if not has_objects and number > _MAX_BAD_FIRST_LINES:
                 raise row
-            log.warning(row)
-        else:
-            yield from _from_row(row)
+            omissions.add("line", "with no JSON object", f"line {number}")
+            continue
+        has_objects = True
+        # CirrusSearch puts an instruction to its search engine before each page.
+        if row.keys() != {"index"}:
+            yield from _from_row(row, f"line {number}", omissions)
 
 
-def _from_parquet(path: Path) -> Iterator[Article]:
+def _from_parquet(path: Path, omissions: Omissions) -> Iterator[Article]:
     try:
         import pyarrow.parquet
     except ImportError:
         raise InputError(f"reading {path} needs pyarrow; run 'pip install pyarrow'") from None
     try:
-        for batch in pyarrow.parquet.ParquetFile(path).iter_batches(batch_size=256):
-            for row in batch.to_pylist():
-                yield from _from_row(row)
+        batches = pyarrow.parquet.ParquetFile(path).iter_batches(batch_size=256)
+        for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+            yield from _from_row(row, f"row {number}", omissions)
     except (OSError, pyarrow.ArrowException) as error:
         raise InputError(f"{path} is not readable Parquet ({first_line(error)}); fetch it again") from None
 
 
-def _from_row(row: Mapping[str, Any]) -> Iterator[Article]:
+def _from_row(row: Mapping[str, Any], where: str, omissions: Omissions) -> Iterator[Article]:
     title, text = row.get("title"), row.get("text")
-    if not isinstance(title, str) or not isinstance(text, str) or row.get("namespace", 0) != 0:
+    if not isinstance(title, str) or not isinstance(text, str):
+        omissions.add("record", 'without a "title" and a "text"', where)
+        return
+    if row.get("namespace", 0) != 0:
+        omissions.add("page", _NOT_AN_ARTICLE, title)
         return
     # CirrusSearch's text can open with picture captions and hatnotes; its opening_text is the lead proper.
     opening = row.get("opening_text")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,14 @@ from geocap.support.files import PathLike, read_json_lines
 from geocap.support.strings import one_line
 from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.taxonomy import PlaceType, require_type
+
+_KEYS = {"name", "documents", "lat", "lon", "type", "id", "group", "references"}
+_POSITION_KEYS = {"latitude": "lat", "longitude": "lon", "lng": "lon", "long": "lon"}
+_MEANT_AS_DOCUMENTS = ("documents", "docs", "texts", "contents", "body", "pages", "articles", "passages")
+# By difflib's measure, which puts "docuemnts" at .89, "doc" at .86 and "comments" at .71.
+_MISSPELT = 0.8
+# More than a name or a label has.
+_WORDS_OF_A_TEXT = 6
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,7 @@ def read_tasks(file: PathLike) -> Iterator[Task]:
             yield Task("", id=str(number), error=str(row))
             continue
         row = {key.strip().lower(): value for key, value in row.items()}
+        row |= {short: row[key] for key, short in _POSITION_KEYS.items() if key in row and short not in row}
         name, task_id = one_line(str(row.get("name") or "")), one_line(str(row.get("id", number)))
         try:
             yield _task(row, name, task_id)
@@ -48,6 +58,8 @@ def read_tasks(file: PathLike) -> Iterator[Task]:
 def _task(row: Mapping[str, Any], name: str, task_id: str) -> Task:
     if not name:
         raise InputError('the row has no "name"; add the place\'s name')
+    if row.get("documents") is None and (key := _mistaken_for_documents(row)):
+        raise InputError(f'the row has "{one_line(key)[:40]}" but no "documents"; rename it, or remove it to search')
     references = row.get("references") or []
     return Task(
         name,
@@ -58,6 +70,20 @@ def _task(row: Mapping[str, Any], name: str, task_id: str) -> Task:
         group=one_line(str(row["group"])) if row.get("group") else None,
         references=tuple(map(str, references if isinstance(references, list) else [references])),
     )
+
+
+def _mistaken_for_documents(row: Mapping[str, Any]) -> str | None:
+    """A task without documents goes to the web, which must not happen to one that was meant to have them."""
+    for key, value in row.items():
+        if key not in _KEYS and (get_close_matches(key, _MEANT_AS_DOCUMENTS, 1, _MISSPELT) or _holds_texts(value)):
+            return key
+    return None
+
+
+def _holds_texts(value: Any) -> bool:
+    items = value if isinstance(value, list) else [value] if isinstance(value, dict) else []
+    texts = (text for item in items for text in (item.values() if isinstance(item, dict) else [item]))
+    return any(isinstance(text, str) and text.count(" ") + 1 >= _WORDS_OF_A_TEXT for text in texts)
 
 
 def _documents(items: Any) -> tuple[Document, ...]:

@@ -63,3 +63,22 @@ def wrapped_boxes(box: Box) -> list[Box]:
     west, south, east, north = box
     shift = WORLD_WIDTH if west < -WORLD_WIDTH / 2 else -WORLD_WIDTH if east > WORLD_WIDTH / 2 else 0
     return [box, (west + shift, south, east + shift, north)] if shift else [box]
+
+
+def cut_at_antimeridian(shape: shapely.Geometry) -> list[shapely.Geometry]:
+    """A valid shape in longitude and latitude for each side that it lies on. Edges take the short way round."""
+    west, _, east, _ = shape.bounds
+    if west >= -180 and east <= 180 and not (east - west > 180 and _crosses_antimeridian(shape)):
+        return [shapely.make_valid(shape)]
+    whole = shapely.make_valid(shapely.transform(shape, lambda lon, lat: (lon % 360, lat), interleaved=False))
+    eastern, western = (shapely.intersection(whole, shapely.box(edge, -90, edge + 180, 90)) for edge in (0, 180))
+    halves = eastern, shapely.transform(western, lambda points: points - (360, 0))
+    return [
+        half for half in halves if not half.is_empty and shapely.get_dimensions(half) == shapely.get_dimensions(whole)
+    ]
+
+
+def _crosses_antimeridian(shape: shapely.Geometry) -> bool:
+    """Whether it is narrower when seen from the Pacific. A cap round a pole, or a band round the world, is not."""
+    longitudes = shapely.get_coordinates(shape)[:, 0]
+    return bool(0 < np.ptp(longitudes % 360) < 180)

@@ -4,15 +4,15 @@ import itertools
 import math
 import random
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from geocap.support.errors import InputError
 from geocap.support.files import PathLike
+from geocap.support.omissions import Omissions
 from geocap.support.progress import progress
 from geocap.support.settings import home_folder
-from geocap.support.stores import StoreFolder, source_name
+from geocap.support.stores import Store, StoreFolder, origin_of, source_name
 from geocap.toponyms.credits import OSM_CREDIT
 from geocap.toponyms.gazetteer import world
 from geocap.toponyms.geometry import EARTH_RADIUS_M, Box, metres_per_unit, project, wrapped_boxes
@@ -20,7 +20,7 @@ from geocap.toponyms.merging import group_namesakes, merge_namesakes
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import Position
 from geocap.toponyms.relations import NEAR_M
-from geocap.toponyms.stored_map import FORMAT_VERSION, MapInfo, StoredMap, write_map
+from geocap.toponyms.stored_map import FORMAT_VERSION, MapInfo, MapLabel, StoredMap, write_map
 from geocap.toponyms.surroundings import Neighbourhood, Sighting, Surroundings
 
 if TYPE_CHECKING:
@@ -44,38 +44,41 @@ class PlaceIndex:
         self._online = online
         self.home = home_folder(home)
         self._folder = StoreFolder(self.home / "places", FORMAT_VERSION, "places")
-        self._forget()
+        self._open([])
 
     def add(
         self, path: PathLike, *, name: str | None = None, credit: str | None = None, origin: str | None = None
     ) -> MapInfo:
-        """Import a map file, replacing any source of the same name. On failure the index is unchanged."""
+        """Import a map file. On failure the index is unchanged.
+
+        It replaces the same file's earlier import, or whatever has `name` if that is given. `origin` is the
+        address of a file that was downloaded.
+        """
         from geocap.toponyms.importers import read_map
 
-        path = Path(path)
-        file = read_map(path)
-        name = name or source_name(path)
-        return self._add(file.places, name, file.format, credit or file.credit, origin or str(path))
+        path, omissions = Path(path), Omissions(origin or path)
+        file = read_map(path, omissions)
+        label = MapLabel(name or source_name(path), file.format, credit or file.credit, origin or origin_of(path))
+        return self._add(file.places, label, omissions, is_named=bool(name))
 
     def add_frame(self, frame: Any, *, name: str, credit: str | None = None) -> MapInfo:
-        """Import a GeoDataFrame, such as osmnx returns."""
+        """Import a GeoDataFrame, such as osmnx returns, in place of whatever has this name."""
         from geocap.toponyms.importers.features import is_from_osmnx, read_frame
 
         format, usual_credit = ("osm", OSM_CREDIT) if is_from_osmnx(frame) else ("geojson", "")
-        return self._add(read_frame(frame, name), name, format, credit or usual_credit, name)
+        label, omissions = MapLabel(name, format, credit or usual_credit, name), Omissions(name)
+        return self._add(read_frame(frame, name, omissions), label, omissions, is_named=True)
 
-    def _add(self, places: Iterable[Place], name: str, format: str, credit: str, origin: str) -> MapInfo:
-        rest = iter(progress(places, f"Importing {name}", "objects"))
+    def _add(self, places: Iterable[Place], label: MapLabel, omissions: Omissions, *, is_named: bool) -> MapInfo:
+        rest = iter(progress(places, f"Importing {label.name}", "objects"))
         if (first := next(rest, None)) is None:
-            raise InputError(f"{origin} holds no named places; check that it is the right file")
-        places = itertools.chain([first], rest)
-        info = write_map(self._folder, places, name=name, format=format, credit=credit, origin=origin)
-        self._forget()
+            raise omissions.nothing_left("named places")
+        info = write_map(self._folder, itertools.chain([first], rest), label, is_named=is_named)
+        omissions.report()
         return info
 
     def remove(self, name: str) -> None:
         self._folder.remove(name)
-        self._forget()
 
     def sources(self) -> list[MapInfo]:
         return [source.info for source in self._sources]
@@ -99,6 +102,7 @@ class PlaceIndex:
 
     def around(self, position: Position) -> Surroundings:
         """Prominent places within 10 km, and streets, shops and the like within 1 km."""
+        self._refresh()
         cell = round(position.lat / _CELL_DEGREES), round(position.lon / _CELL_DEGREES)
         return Surroundings(position, self._neighbourhood(*cell))
 
@@ -116,12 +120,18 @@ class PlaceIndex:
             for west, south, east, north in [source.info.bounds]
         )
 
-    @cached_property
+    @property
     def _sources(self) -> list[StoredMap]:
-        return _in_order(map(StoredMap, self._folder.open_all()))
+        self._refresh()
+        return self._maps
 
-    def _forget(self) -> None:
-        vars(self).pop("_sources", None)
+    def _refresh(self) -> None:
+        if (stores := self._folder.stores()) is not self._stores:
+            self._open(stores)
+
+    def _open(self, stores: list[Store]) -> None:
+        self._maps = _in_order(map(StoredMap, stores))
+        self._stores: list[Store] = stores
         self._loaded: dict[StoredMap, dict[int, Place]] = {}
         self._merged = lru_cache(maxsize=_CACHED_PLACES // 4)(merge_namesakes)
         self._neighbourhood = lru_cache(maxsize=_CACHED_CELLS)(self._load_cell)

@@ -2,9 +2,13 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from geocap.support.errors import InputError
+from geocap.support.omissions import Omissions
+from geocap.support.tables import Row
+from geocap.text.english.compass import COMPASS_LETTERS, COMPASS_POINTS
 
 _NUMBER = r"\d{1,3}(?:\.\d+)?"
 _DEGREES = re.compile(
@@ -37,12 +41,63 @@ def parse_position(lat: object, lon: object, heading: object = None) -> Position
     return Position(
         parse_degrees(lat, "latitude", "NS"),
         parse_degrees(lon, "longitude", "EW"),
-        None if heading is None else parse_degrees(heading, "heading", ""),
+        None if heading is None else parse_heading(heading),
     )
 
 
 def optional_position(lat: object, lon: object, heading: object = None) -> Position | None:
     return None if lat is None and lon is None else parse_position(lat, lon, heading)
+
+
+def row_position(cells: Mapping[str, str]) -> Position:
+    """The position in a table's row. ExifTool writes the hemispheres in columns of their own."""
+    return Position(
+        _in_hemisphere(cells.get("lat"), cells.get("latref"), "latitude", "NS"),
+        _in_hemisphere(cells.get("lon"), cells.get("lonref"), "longitude", "EW"),
+    )
+
+
+def usable_position(row: Row, omissions: Omissions) -> Position | None:
+    """The row's position, or None once the row has been counted as left out."""
+    if row.fault:
+        omissions.add("row", f"with {row.fault}", f"line {row.line}")
+        return None
+    try:
+        return row_position(row.cells)
+    except InputError as error:
+        omissions.add("row", "without a usable position", f"line {row.line}: {error}")
+        return None
+
+
+def _in_hemisphere(text: str | None, hemisphere: str | None, what: str, letters: str) -> float:
+    degrees = parse_degrees(text, what, letters)
+    if hemisphere is None:
+        return degrees
+    letter = _compass_letters(hemisphere)
+    states_its_own = degrees < 0 or bool(set(letters) & set(str(text).upper().replace("DEG", "")))
+    if not letter and states_its_own:
+        return degrees
+    if letter not in tuple(letters):
+        raise InputError(f"the {what}'s hemisphere is {hemisphere[:40] or 'missing'}; give {' or '.join(letters)}")
+    signed = abs(degrees) if letter == letters[0] else -abs(degrees)
+    if states_its_own and signed != degrees:
+        raise InputError(f"the {what} {text} is not in the hemisphere {hemisphere}; mend one of them")
+    return signed
+
+
+def parse_heading(value: object) -> float:
+    """Degrees, or a point of the compass such as "NE" or "south-west"."""
+    letters = _compass_letters(str(value))
+    if letters in COMPASS_POINTS:
+        return COMPASS_POINTS.index(letters) * 360 / len(COMPASS_POINTS)
+    return parse_degrees(value, "heading", "")
+
+
+def _compass_letters(text: str) -> str:
+    letters = re.sub(r"[\s-]", "", text.upper())
+    for word, letter in COMPASS_LETTERS.items():
+        letters = letters.replace(word.upper(), letter)
+    return letters
 
 
 def parse_degrees(value: object, what: str, hemispheres: str) -> float:

@@ -7,7 +7,7 @@ import random
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import shapely
 
@@ -17,13 +17,18 @@ from geocap.text.normalization import name_key
 from geocap.toponyms.geometry import Box
 from geocap.toponyms.merging import merge_namesakes
 from geocap.toponyms.place import Place
+from geocap.toponyms.taxonomy import TYPES
 
 FORMAT_VERSION = 1
 MAX_OWN_PLACES = 5_000
 
+# Namesakes are compared in pairs. Those that this limit keeps apart are merged when a cell is loaded.
+_MOST_MERGED_AT_ONCE = 1_000
+_BEYOND_ANY_MEASURE = 1e12
 _SCALARS = (
     "name type lat lon source_id area_m2 radius_m population wikipedia wikidata admin_level country_code"
 ).split()
+_TYPE_COLUMN = _SCALARS.index("type")
 _scalars_of = operator.attrgetter(*_SCALARS)
 _PLACE_COLUMNS = ", ".join([*_SCALARS, "names", "aliases", "part_ids", "shapes"])
 _COLUMNS = f"{_PLACE_COLUMNS}, key, words, prominent, west, south, east, north"
@@ -36,6 +41,15 @@ _INDEXES = """
     INSERT INTO search(search) VALUES ('rebuild');
     CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row);
 """
+
+
+class MapLabel(NamedTuple):
+    """What is known of a map before it is read. See `MapInfo`."""
+
+    name: str
+    format: str
+    credit: str
+    origin: str
 
 
 @dataclass(frozen=True)
@@ -58,7 +72,8 @@ class MapInfo:
 class StoredMap:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.info = MapInfo(**dict[str, Any](store.about, bounds=tuple(store.about["bounds"])))
+        with store.reading():
+            self.info = MapInfo(**dict[str, Any](store.about, bounds=tuple(store.about["bounds"])))
 
     def ids_in(self, box: Box, prominent: bool) -> list[int]:
         west, south, east, north = box
@@ -68,10 +83,9 @@ class StoredMap:
 
     def load(self, ids: Sequence[int]) -> dict[int, Place]:
         sql = f"SELECT id, {_PLACE_COLUMNS} FROM places WHERE id IN (SELECT value FROM json_each(?))"
-        return {
-            row[0]: _place(row[1:], self.info.credit, self.info.is_own)
-            for row in self._store.query(sql, json.dumps(ids))
-        }
+        with self._store.reading(shapely.errors.ShapelyError):
+            rows = {row[0]: row[1:] for row in self._store.query(sql, json.dumps(ids))}
+            return {i: _place(rows[i], self.info.credit, self.info.is_own) for i in ids}
 
     def sample(self, count: int, generator: random.Random) -> list[Place]:
         """Places at random, with repeats."""
@@ -87,15 +101,14 @@ class StoredMap:
         """The id and name keys of each place whose names hold one spelling from every list."""
         query = " AND ".join("(" + " OR ".join(f'"{word}"' for word in words) + ")" for words in spellings)
         rows = self._store.query("SELECT rowid, words FROM search WHERE search MATCH ?", query)
-        return [(place_id, words.split("|")) for place_id, words in rows]
+        with self._store.reading():
+            return [(place_id, words.split("|")) for place_id, words in rows]
 
 
-def write_map(
-    folder: StoreFolder, places: Iterable[Place], *, name: str, format: str, credit: str, origin: str
-) -> MapInfo:
-    """Store `places` under `name`. Memory holds one group of namesakes at a time."""
-    about: dict[str, Any] = {"name": name, "format": format, "credit": credit, "origin": origin}
-    with folder.writing(name, about) as database:
+def write_map(folder: StoreFolder, places: Iterable[Place], label: MapLabel, *, is_named: bool = True) -> MapInfo:
+    """Memory holds one group of namesakes at a time. See `StoreFolder.writing` for what is replaced."""
+    about: dict[str, Any] = label._asdict()
+    with folder.writing(about, is_named=is_named) as database:
         database.execute(f"CREATE TABLE places(id INTEGER PRIMARY KEY, {_COLUMNS})")
         database.executemany(_INSERT, _rows(places))
         _merge_stored_namesakes(database)
@@ -108,13 +121,15 @@ def write_map(
 def _merge_stored_namesakes(database: sqlite3.Connection) -> None:
     database.executescript(
         f"""CREATE TEMP TABLE repeated AS SELECT key, id, {_PLACE_COLUMNS} FROM places
-                WHERE key IN (SELECT key FROM places GROUP BY key HAVING count(*) > 1) ORDER BY key, id"""
+                WHERE key IN (SELECT key FROM places GROUP BY key HAVING count(*) > 1)
+                ORDER BY key, round(south / 5000), west"""
     )
     rows = database.execute("SELECT * FROM repeated ORDER BY rowid")
 
     def merged_places() -> Iterator[Place]:
-        for _, group in itertools.groupby(rows, key=lambda row: row[0]):
-            ids = {_place(row[2:]): row[1] for row in group}
+        groups = itertools.groupby(rows, key=lambda row: row[0])
+        for neighbours in (shard for _, group in groups for shard in shards(group, _MOST_MERGED_AT_ONCE)):
+            ids = {_place(row[2:]): row[1] for row in sorted(neighbours, key=lambda row: row[1])}
             merged = merge_namesakes(list(ids))
             database.executemany("DELETE FROM places WHERE id=?", ([ids[place]] for place in ids.keys() - merged))
             yield from (place for place in merged if place not in ids)
@@ -161,8 +176,11 @@ def _place(row: Sequence[Any], credit: str = "", is_own: bool = False) -> Place:
         aliases=tuple(aliases.splitlines()),
         credit=credit,
         is_own=is_own,
+        kind=TYPES[row[_TYPE_COLUMN]],
         parts=tuple(_parts(part_ids.splitlines(), wkb)) if wkb else (),
     )
+    if not sum(map(abs, place.columns)) < _BEYOND_ANY_MEASURE:
+        raise ValueError(f"{place.source_id} has an impossible shape or size")
     return place
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from geocap.support.errors import InputError
 from geocap.support.files import content_suffix
+from geocap.support.omissions import Omissions
 from geocap.toponyms.credits import GEONAMES_CREDIT, OSM_CREDIT
-from geocap.toponyms.importers import features, geonames, osm
+from geocap.toponyms.importers import features, geonames, osm, table
 from geocap.toponyms.place import Place
 
 
@@ -18,16 +19,16 @@ class MapFile:
     places: Iterable[Place]
 
 
-def read_map(path: Path) -> MapFile:
+def read_map(path: Path, omissions: Omissions) -> MapFile:
     if not path.is_file():
         raise InputError(f"{path}: no such file; check the path")
     suffix = content_suffix(path)
     if suffix in (".pbf", ".osm"):
-        return MapFile("osm", OSM_CREDIT, osm.read(path))
+        return MapFile("osm", OSM_CREDIT, osm.read(path, omissions))
     if suffix == ".zip" or (suffix in (".txt", ".tsv") and geonames.is_dump(path)):
-        return MapFile("geonames", GEONAMES_CREDIT, geonames.read(path))
+        return MapFile("geonames", GEONAMES_CREDIT, geonames.read(path, omissions))
     if suffix in (".csv", ".tsv", ".txt"):
-        return MapFile("table", "", features.read_csv(path))
+        return MapFile("table", "", table.read(path, omissions))
     if suffix in (".geojson", ".json"):
-        return MapFile("geojson", "", features.read_geojson(path))
+        return MapFile("geojson", "", features.read_geojson(path, omissions))
     raise InputError(f"{path} is not a map that geocap reads; use .osm.pbf, .osm, a GeoNames dump, CSV or GeoJSON")

@@ -2,11 +2,13 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from geocap.support.errors import InputError, first_line
 from geocap.support.files import check_expansion, open_bytes
+from geocap.support.omissions import Omissions
 from geocap.support.strings import one_line
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import parse_position
@@ -22,18 +24,17 @@ def is_dump(path: Path) -> bool:
     return len(cells) == _COLUMN_COUNT and cells[0].isdigit()
 
 
-def read(path: Path) -> Iterator[Place]:
+def read(path: Path, omissions: Omissions) -> Iterator[Place]:
     with open_bytes(path) as stream:
         if path.suffix.lower() != ".zip":
-            yield from _places(path, iter(lambda: stream.readline(_MAX_LINE_BYTES), b""))
+            yield from _places(stream, omissions)
             return
         try:
             archive = zipfile.ZipFile(stream)
             for name in archive.namelist():
                 if name.lower().endswith(".txt") and name.lower() != "readme.txt" and "__MACOSX" not in name:
                     check_expansion(path, archive.getinfo(name).compress_size, archive.getinfo(name).file_size)
-                    member = archive.open(name)
-                    yield from _places(path, iter(lambda: member.readline(_MAX_LINE_BYTES), b""))  # noqa: B023
+                    yield from _places(archive.open(name), omissions)
         except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             raise InputError(f"{path} is cut short or damaged ({first_line(error)}); download it again") from None
 
@@ -46,15 +47,16 @@ def settlement_type(code: str, population: int) -> str:
     return "city" if population >= 100_000 or code == "P.PPLC" else "town" if population >= 5_000 else "village"
 
 
-def _places(path: Path, lines: Iterable[bytes]) -> Iterator[Place]:
-    for number, line in enumerate(lines, 1):
+def _places(stream: IO[bytes], omissions: Omissions) -> Iterator[Place]:
+    for number, line in enumerate(iter(lambda: stream.readline(_MAX_LINE_BYTES), b""), 1):
         if not line.strip():
             continue
         try:
             cells = line.decode().split("\t")
             position, population = parse_position(cells[4], cells[5]), int(cells[14] or 0)
         except (ValueError, IndexError, InputError):
-            raise InputError(f"{path} line {number} is not a GeoNames row; use a dump such as GB.zip") from None
+            omissions.add("line", "unlike those of a GeoNames dump such as GB.zip", f"line {number}")
+            continue
         if name := one_line(cells[1]):
             yield Place(
                 name,
@@ -65,3 +67,5 @@ def _places(path: Path, lines: Iterable[bytes]) -> Iterator[Place]:
                 aliases=tuple(alias for alias in map(one_line, cells[3].split(",")) if alias and alias != name),
                 population=population,
             )
+        else:
+            omissions.add("row", "with no name", f"line {number}")

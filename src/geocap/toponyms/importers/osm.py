@@ -1,8 +1,11 @@
 """OpenStreetMap extracts."""
 
+import contextlib
 import itertools
+import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,65 +15,139 @@ import shapely
 from geocap.support.errors import InputError, first_line
 from geocap.support.executor import shards
 from geocap.support.files import FREE_EXPANSION_BYTES, open_bytes
+from geocap.support.omissions import Omissions
+from geocap.support.strings import one_line
+from geocap.toponyms.importers.osm_order import (
+    MAX_SORTED_OBJECTS,
+    deleted_in_editor,
+    is_in_order,
+    original_id,
+    write_in_order,
+)
 from geocap.toponyms.importers.tags import details_from_tags, encloses_area
 from geocap.toponyms.place import Place, drawn_places
 
 # Above this file size, node positions go to disk so that memory stays flat.
 _LOCATIONS_IN_MEMORY_BYTES = 30 * 2**20
 _BATCH = 500
+_OBJECT_TYPES = {"n": "node", "w": "way", "r": "relation"}
+# Editors and queries write XML, in any order. A PBF file comes from a tool, and its start shows how that one works.
+_PBF_OBJECTS_CHECKED = 5_000
+# New files get the lowest free descriptors.
+_DESCRIPTORS_SEARCHED = 4_096
 
 
-def read(path: Path) -> Iterator[Place]:
+def read(path: Path, omissions: Omissions) -> Iterator[Place]:
     # osmium unpacks without a limit, so the start is first tried against ours.
     if path.suffix.lower() in (".gz", ".bz2"):
         with open_bytes(path) as stream:
             stream.read(FREE_EXPANSION_BYTES + 2**20)
             stream.read(2**20)  # the limit is checked as a read begins
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            small = path.stat().st_size < _LOCATIONS_IN_MEMORY_BYTES
-            yield from _places(path, "flex_mem" if small else f"sparse_file_array,{scratch}/nodes")
-    except (RuntimeError, osmium.InvalidLocationError, ValueError) as error:
+    is_small = path.stat().st_size < _LOCATIONS_IN_MEMORY_BYTES
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        node_file, cause = Path(scratch, "nodes"), None
+        try:
+            file = _in_order(path, Path(scratch, "sorted.osm.pbf"))
+            yield from _places(file, "flex_mem" if is_small else f"sparse_file_array,{node_file}", omissions)
+        except (RuntimeError, osmium.InvalidLocationError, ValueError) as error:
+            # The error is let go first: its traceback keeps the node file mapped.
+            cause = first_line(error)
+        finally:
+            _close_descriptors_of(node_file)
+    if cause:
         raise InputError(
-            f"{path} is cut short or not OpenStreetMap data ({first_line(error)}); download it again"
-        ) from None
+            f"{path} is cut short, unsorted or not OpenStreetMap data ({cause}); "
+            "download it again, or run it through 'osmium sort'"
+        )
 
 
-def _places(path: Path, location_storage: str) -> Iterator[Place]:
-    file_format = "osm.pbf" if path.suffix.lower() == ".pbf" else "osm" + path.name.lower().rpartition(".osm")[2]
+def _close_descriptors_of(path: Path) -> None:
+    """libosmium never closes its node file. Windows could not delete it, and elsewhere it would keep its space."""
+    if path.exists():
+        status = path.stat()
+        for descriptor in range(_DESCRIPTORS_SEARCHED):
+            with contextlib.suppress(OSError):
+                if os.path.samestat(os.fstat(descriptor), status):
+                    os.close(descriptor)
+
+
+def _in_order(path: Path, copy: Path) -> Any:
+    """The file itself, or else a sorted copy."""
+    is_pbf = path.suffix.lower() == ".pbf"
+    file_format = "osm.pbf" if is_pbf else "osm" + path.name.lower().rpartition(".osm")[2]
+    # An absolute path, because osmium would fetch a name that looks like a URL.
+    file = osmium.io.File(str(path.resolve()), file_format)
+    deleted = set() if is_pbf else deleted_in_editor(file, path)
+    if not deleted and is_in_order(file, _PBF_OBJECTS_CHECKED if is_pbf else MAX_SORTED_OBJECTS):
+        return file
+    write_in_order(file, copy, path, deleted)
+    return osmium.io.File(str(copy))
+
+
+def _places(file: Any, location_storage: str, omissions: Omissions) -> Iterator[Place]:
     objects: Iterable[Any] = (
-        # An absolute path, because osmium would fetch a name that looks like a URL.
-        osmium.FileProcessor(osmium.io.File(str(path.resolve()), file_format))
+        osmium.FileProcessor(file)
         .with_locations(location_storage)
         .with_areas(osmium.filter.KeyFilter("name"))
-        .with_filter(osmium.filter.EntityFilter(osmium.osm.NODE | osmium.osm.WAY | osmium.osm.AREA))
         .with_filter(osmium.filter.KeyFilter("name"))
     )
-    for batch in shards(_named(objects), _BATCH):
+    for batch in shards(_named(objects, omissions), _BATCH):
         shapes = shapely.from_wkb([wkb for wkb, _ in batch if wkb])
         drawn = iter(drawn_places(shapes, [details for wkb, details in batch if wkb]))
         yield from (next(drawn) if wkb else Place(**details) for wkb, details in batch)
 
 
-def _named(objects: Iterable[Any]) -> Iterator[tuple[bytes | None, dict[str, Any]]]:
+def _named(objects: Iterable[Any], omissions: Omissions) -> Iterator[tuple[bytes | None, dict[str, Any]]]:
     """Each object's line or outline, if it has one, and its other fields."""
     factory = osmium.geom.WKBFactory()
+    # osmium hands over an outline apart from its way or relation, and says nothing of those that do not close.
+    awaited: Counter[str] = Counter()
     for item in objects:
         tags = _tags(item)
-        details = details_from_tags(tags)
-        if not details["name"]:
+        source_id = _source_id(item)
+        if not one_line(tags["name"]):
             continue
-        if item.is_node():
+        if item.is_relation():
+            if tags.get("type") in ("multipolygon", "boundary"):
+                _balance(awaited, source_id, 1)
+        elif item.is_way() and len(item.nodes) > 3 and item.is_closed() and encloses_area(tags):
+            _balance(awaited, source_id, 1)
+        elif item.is_area():
+            if item.num_rings()[0] and (not item.from_way() or encloses_area(tags)):
+                _balance(awaited, source_id, -1)
+                yield bytes.fromhex(factory.create_multipolygon(item)), _details(tags, source_id)
+        elif item.is_node():
             if item.location.valid():
-                yield None, details | {"lat": item.lat, "lon": item.lon, "source_id": f"node/{item.id}"}
-        elif item.is_way():
-            is_outline = len(item.nodes) > 3 and item.is_closed() and encloses_area(tags)
-            is_border_segment = details["admin_level"] and not tags.keys() & {"highway", "waterway"}
-            if not is_outline and not is_border_segment and (line := _line(item, factory)):
-                yield line, details | {"source_id": f"way/{item.id}"}
-        elif item.num_rings()[0] and (not item.from_way() or encloses_area(tags)):
-            source_id = f"{'way' if item.from_way() else 'relation'}/{item.orig_id()}"
-            yield bytes.fromhex(factory.create_multipolygon(item)), details | {"source_id": source_id}
+                yield None, _details(tags, source_id) | {"lat": item.lat, "lon": item.lon}
+            else:
+                omissions.add("node", "with no position", source_id)
+        else:
+            details = _details(tags, source_id)
+            if details["admin_level"] and not tags.keys() & {"highway", "waterway"}:
+                omissions.add("way", "marking only a stretch of a border", source_id)
+            elif line := _line(item, factory):
+                yield line, details
+            else:
+                omissions.add("way", "whose nodes are not in the file", source_id)
+    for source_id in +awaited:
+        omissions.add("outline", "cut by the edge of the extract, or not a valid ring", source_id)
+
+
+def _balance(counts: Counter[str], key: str, change: int) -> None:
+    """Settled keys are dropped, so that memory does not grow with the map."""
+    counts[key] += change
+    if not counts[key]:
+        del counts[key]
+
+
+def _source_id(item: Any) -> str:
+    if item.is_area():
+        return f"{'way' if item.from_way() else 'relation'}/{original_id(item.orig_id())}"
+    return f"{_OBJECT_TYPES[item.type_str()]}/{original_id(item.id)}"
+
+
+def _details(tags: Mapping[str, str], source_id: str) -> dict[str, Any]:
+    return details_from_tags(tags) | {"source_id": source_id}
 
 
 def _tags(item: Any) -> dict[str, str]:

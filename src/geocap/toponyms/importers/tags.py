@@ -1,20 +1,25 @@
 """What OpenStreetMap's tags say about a place, whichever file they come in."""
 
+import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from geocap.support.strings import one_line
-from geocap.toponyms.taxonomy import TYPES, PlaceType, type_from_tags
+from geocap.toponyms.taxonomy import TYPES, PlaceType, type_from_tags, type_from_word
 
 _LANGUAGE_NAME = re.compile(r"name:([a-z]{2,3}(?:-[A-Za-z]+)?)")
+_GROUPED_DIGITS = re.compile(r"(\d{1,3}(?:[\s,.'’]\d{2,3}){0,2}[\s,.'’]\d{3})(?:[.,]0{1,2})?")
+_DECIMAL = re.compile(r"\d+([.,]\d+)?([eE]\+?\d+)?")
+_MORE_THAN_ALL_PEOPLE = 1e10
 _ALIAS_KEYS = ("alt_name", "official_name", "short_name", "int_name", "loc_name", "old_name")
 _DIVISION_BY_LEVEL = {2: "country", 3: "region", 4: "state", 5: "county", 6: "county", 7: "county"}
 
 
 def details_from_tags(tags: Mapping[str, str]) -> dict[str, Any]:
     """The fields of a `Place`, apart from its geometry and id."""
-    level = whole_number(tags.get("admin_level")) if tags.get("boundary") == "administrative" else 0
+    level = (whole_number(tags.get("admin_level")) or 0) if tags.get("boundary") == "administrative" else 0
     kind = _kind(tags, level)
     country_code = tags.get("ISO3166-1") or tags.get("ISO3166-1:alpha2") or ""
     return {
@@ -28,7 +33,7 @@ def details_from_tags(tags: Mapping[str, str]) -> dict[str, Any]:
         "aliases": tuple(
             name for key in _ALIAS_KEYS if key in tags for name in map(one_line, tags[key].split(";")) if name
         ),
-        "population": whole_number(tags.get("population")),
+        "population": whole_number(tags.get("population")) or 0,
         "wikipedia": one_line(tags.get("wikipedia", "")) or None,
         "wikidata": _first(tags.get("wikidata", "")) or None,
         "admin_level": level,
@@ -45,9 +50,13 @@ def encloses_area(tags: Mapping[str, str]) -> bool:
     return not is_line and not (kind.name == "place" and tags.keys() & {"highway", "railway", "barrier"})
 
 
-def whole_number(text: str | None) -> int:
-    digits = re.sub(r"[ ,.'](?=\d{3}\b)", "", text or "").removesuffix(".0")
-    return int(digits) if digits.isdecimal() and len(digits) < 11 else 0
+def whole_number(text: str | None) -> int | None:
+    """A count as people write it: "1250", "1 250", "1.250", "1,25,000", "1250.0" or "1.25E+03"."""
+    text = (text or "").strip()
+    if grouped := _GROUPED_DIGITS.fullmatch(text):
+        return int(re.sub(r"\D", "", grouped[1]))
+    number = float(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else math.inf
+    return round(number) if number < _MORE_THAN_ALL_PEOPLE else None
 
 
 def _kind(tags: Mapping[str, str], level: int) -> PlaceType:
@@ -64,3 +73,12 @@ def _kind(tags: Mapping[str, str], level: int) -> PlaceType:
 
 def _first(value: str) -> str:
     return one_line(value.partition(";")[0]) or one_line(value)
+
+
+@lru_cache(maxsize=1024)
+def listed_type(word: str) -> str:
+    """A place that someone took the trouble to list is worth naming, unless it is tagged as minor."""
+    kind = type_from_word(word) if word else None
+    if "=" in word:
+        return kind.name if kind else "place"
+    return kind.name if kind and (kind.salience > 1 or kind.is_a("division")) else "landmark"

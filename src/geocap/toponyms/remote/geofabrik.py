@@ -15,7 +15,7 @@ from geocap.support.downloads import download_checked, locate_file
 from geocap.support.errors import InputError, ServiceError
 from geocap.support.http import Deadline, Http
 from geocap.support.settings import Settings
-from geocap.support.strings import one_line
+from geocap.support.strings import ascii_words, one_line
 from geocap.text.normalization import name_key
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.position import Position
@@ -60,11 +60,10 @@ class Geofabrik:
         return locate_file(self._http, region.url)[1]
 
     def add(self, region: Region) -> MapInfo:
-        name = region.id.replace("/", "-")
-        file = self._index.home / "downloads" / f"{'-'.join(name_key(name).split())}.osm.pbf"
+        file = self._index.home / "downloads" / f"{'-'.join(ascii_words(region.id))}.osm.pbf"
         download_checked(self._http, region.url, file)
         try:
-            return self._index.add(file, name=name, origin=region.url)
+            return self._index.add(file, origin=region.url)
         finally:
             file.unlink()
 

@@ -14,7 +14,7 @@ from geocap.support.stores import StoreFolder
 from geocap.toponyms.credits import OSM_CREDIT
 from geocap.toponyms.geometry import Box
 from geocap.toponyms.importers import overpass
-from geocap.toponyms.stored_map import FORMAT_VERSION, StoredMap, write_map
+from geocap.toponyms.stored_map import FORMAT_VERSION, MapLabel, StoredMap, write_map
 
 _QUERY = """[out:json][timeout:25][maxsize:134217728];
 nw[name][!shop][!office]({box}); out tags geom qt;
@@ -54,8 +54,7 @@ class OverpassCells:
                 self._gave_up = True
                 log.warning(f"{error}; going on without Overpass. For many photos, add their region's map")
             else:
-                origin = self._settings.overpass_url
-                write_map(self._folder, places, name=name, format="osm", credit=OSM_CREDIT, origin=origin)
+                write_map(self._folder, places, MapLabel(name, "osm", OSM_CREDIT, self._settings.overpass_url))
                 kept = self._folder.open(name)
         return StoredMap(kept) if kept else None
 
