@@ -10,6 +10,7 @@ from geocap.support.omissions import Omissions
 from geocap.support.tables import Row
 from geocap.text.english.compass import COMPASS_LETTERS, COMPASS_POINTS
 
+_PLAIN_MARKS = str.maketrans(",．−－", "..--")
 _NUMBER = r"\d{1,3}(?:\.\d+)?"
 _DEGREES = re.compile(
     rf"(?P<before>[NSEW])? ?(?P<sign>[-+])?(?P<degrees>{_NUMBER})(?: ?(?:°|º|DEG|:| ) ?"
@@ -103,7 +104,7 @@ def _compass_letters(text: str) -> str:
 def parse_degrees(value: object, what: str, hemispheres: str) -> float:
     if value is None:
         raise InputError(f"the {what} is missing; give both lat and lon")
-    text = " ".join(str(value).upper().replace(",", ".").replace("−", "-").split())
+    text = " ".join(str(value).upper().translate(_PLAIN_MARKS).split())
     try:
         degrees = float(text)
     except ValueError:
