@@ -13,7 +13,7 @@ from geocap.support.tables import Row, names_files_in, read_table, relative_file
 from geocap.toponyms.position import Position, parse_heading, row_position
 
 # A batch is held in memory, so that its length is known and a broken table is refused before anything is written.
-MAX_TABLE_ROWS = 2_000_000
+MAX_TABLE_ROWS = 1_000_000
 
 _METRES = re.compile(r"(\d{1,9}(?:\.\d+)?)(?: m)?")
 
