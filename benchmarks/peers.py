@@ -99,7 +99,7 @@ def bare_encoder(folder):
     from PIL import Image
     from transformers import SiglipVisionModel
 
-    from geocap.captioner.subject.vocabulary import ENCODER, ENCODER_REVISION
+    from geocap.captioner.subject.tower import ENCODER, ENCODER_REVISION
 
     tower = SiglipVisionModel.from_pretrained(ENCODER, revision=ENCODER_REVISION, dtype=_precision(torch))
     paths = sorted(Path(folder).iterdir())
@@ -113,7 +113,7 @@ def bare_encoder(folder):
 
 
 def _precision(torch):
-    """The same as geocap uses on this processor."""
+    """The quickest that torch has for this processor."""
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 

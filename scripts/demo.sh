@@ -6,9 +6,7 @@ scripts/setup.sh
 GEOCAP_HOME=$(mktemp -d)
 export GEOCAP_HOME PATH="$PWD/.venv/bin:$PATH"
 trap 'rm -r "$GEOCAP_HOME"' EXIT
-# By danielbuechele on Flickr, CC BY 2.0; scikit-learn ships it.
-photo=$(python -c "from importlib.resources import files; print(files('sklearn.datasets.images') / 'china.jpg')")
 set -x
 geocap places add examples/places.csv
-geocap caption "$photo" --lat 39.9977 --lon 116.2684
+geocap caption examples/china.jpg --lat 39.9977 --lon 116.2684
 geocap summarize "Summer Palace" --docs examples/summer-palace --words 70

@@ -4,7 +4,8 @@ import numpy as np
 import torch
 from transformers import AutoTokenizer, SiglipTextModel
 
-from geocap.captioner.subject.vocabulary import EMBEDDINGS_FILE, ENCODER, ENCODER_REVISION, read_vocabulary
+from geocap.captioner.subject.tower import ENCODER, ENCODER_REVISION
+from geocap.captioner.subject.vocabulary import EMBEDDINGS_FILE, read_vocabulary
 
 
 def main():

@@ -6,7 +6,6 @@ import json
 import math
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
@@ -17,7 +16,7 @@ from PIL.ExifTags import GPS, IFD
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE_PAGES = ROOT / "examples" / "summer-palace"
-PALACE_PHOTO = Path(str(files("sklearn.datasets.images") / "china.jpg"))
+PALACE_PHOTO = ROOT / "examples" / "china.jpg"
 
 # Empty moorland in Sutherland, far from any settlement in the gazetteer.
 ORIGIN = 58.3, -4.3

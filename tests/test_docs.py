@@ -14,7 +14,6 @@ EXAMPLE = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTAL
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda p: p.name)
 def test_examples(page, tmp_path, monkeypatch, run):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    shutil.copy(PALACE_PHOTO, tmp_path)
     write_photo(tmp_path / "photos/palace.jpg", 39.9977, 116.2684, PALACE_PHOTO)
     monkeypatch.chdir(tmp_path)
     names = {}

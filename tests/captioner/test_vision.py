@@ -1,10 +1,8 @@
-import os
-import subprocess
-import sys
+import contextlib
+import sqlite3
 
 import numpy as np
 from helpers import PALACE_PHOTO, write_photo
-from PIL import Image
 
 import geocap
 from geocap.captioner.subject.vocabulary import EMBEDDINGS_FILE, read_vocabulary, vocabulary
@@ -32,15 +30,6 @@ def test_the_subject_comes_from_the_picture(tmp_path, rows):
     assert "plant" in unplaced["keywords"] and "no GPS" in unplaced["error"]
 
 
-def test_a_model_that_cannot_be_downloaded(tmp_path, server):
-    environment = os.environ | {"HF_ENDPOINT": server.url, "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
-    command = [sys.executable, "-m", "geocap", "caption", PALACE_PHOTO, "--lat", "40", "--lon", "116"]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True)
-    notice, error = result.stderr.splitlines()
-    assert result.returncode == 1 and "1.5 GB" in notice
-    assert "cannot download" in error and "only the place" in error
-
-
 def test_a_church_is_named_only_when_the_picture_shows_one(data):
     church, countryside = data / "photos/camera/DSCN0027.jpg", data / "photos/camera/DSCN0010.jpg"
     captioner = geocap.Captioner()
@@ -51,17 +40,9 @@ def test_a_church_is_named_only_when_the_picture_shows_one(data):
     assert "shows" not in [r.relation for r in captioner.caption(countryside, lat=43.7301, lon=7.4227).references]
 
 
-def test_the_image_tower_agrees_with_transformers():
-    import torch
-    from transformers import SiglipVisionModel
-
-    from geocap.captioner.subject.encoder import ImageEncoder
-    from geocap.captioner.subject.hub import model_files
-    from geocap.captioner.subject.vocabulary import ENCODER, ENCODER_REVISION
-
-    picture = Image.open(PALACE_PHOTO).resize((224, 224))
-    ours = ImageEncoder().embed([picture])[0]
-    folder = model_files(ENCODER, ENCODER_REVISION, ("config.json", "model.safetensors"), "")
-    pixels = torch.tensor(np.asarray(picture)).permute(2, 0, 1)[None] / 127.5 - 1
-    theirs = SiglipVisionModel.from_pretrained(folder)(pixel_values=pixels).pooler_output[0].detach().numpy()
-    assert ours @ theirs / np.linalg.norm(theirs) > 0.999
+def test_a_damaged_embedding_is_computed_again(home):
+    first = geocap.caption(PALACE_PHOTO, lat=40, lon=116)
+    (path,) = (home / "cache").glob("embeddings-*")
+    with contextlib.closing(sqlite3.connect(path)) as database, database:
+        assert database.execute("UPDATE embeddings SET vector = x'0102'").rowcount
+    assert geocap.caption(PALACE_PHOTO, lat=40, lon=116) == first

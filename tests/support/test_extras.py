@@ -6,7 +6,7 @@ import tomllib
 import typing
 
 import pytest
-from helpers import ROOT, at, write_lines
+from helpers import EXAMPLE_PAGES, PALACE_PHOTO, ROOT, at, write_lines
 
 from geocap.support.extras import Extra
 
@@ -17,6 +17,11 @@ def run_plain(*arguments, folder=ROOT):
     program = f"import sys; sys.modules.update(dict.fromkeys({LEFT_OUT})); from geocap.cli import main; main()"
     command = [sys.executable, "-c", program, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=folder)
+
+
+def test_both_jobs_need_no_extra():
+    assert "pavilion" in run_plain("caption", PALACE_PHOTO, "--lat", 39.9977, "--lon", 116.2684).stdout
+    assert "garden" in run_plain("summarize", "Summer Palace", "--docs", EXAMPLE_PAGES).stdout
 
 
 def test_every_extra_that_a_message_can_name_exists():

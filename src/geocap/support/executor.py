@@ -144,11 +144,11 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def on_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def on_threads(function: Callable[[T], R], items: Iterable[T], *, most: int = _MOST_THREADS) -> list[R]:
     """For work that releases the interpreter's lock, such as decoding and hashing."""
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(min(_MOST_THREADS, _usable_cores())) as pool:
+    with ThreadPoolExecutor(min(most, _usable_cores())) as pool:
         return list(pool.map(function, items))
 
 

@@ -8,10 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-ENCODER = "google/siglip2-base-patch16-224"
-# The shipped embeddings belong to exactly these weights.
-ENCODER_REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
-PICTURE_SIZE = 224
+from geocap.captioner.subject.tower import PICTURE_SIZE as PICTURE_SIZE
+
 VOCABULARY_FILE = Path(__file__).parents[1] / "data" / "subjects.txt"
 EMBEDDINGS_FILE = VOCABULARY_FILE.with_suffix(".npy")
 
