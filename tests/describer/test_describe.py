@@ -1,6 +1,11 @@
+import base64
+import io
+import re
+
 import lxml.html
 import pytest
-from helpers import PALACE_PHOTO, at, where, write_lines, write_photo
+from helpers import PALACE_PHOTO, at, snapshot, where, write_lines, write_photo
+from PIL import Image
 
 import geocap
 from geocap.summarizer.pipeline import Summarizer
@@ -45,6 +50,28 @@ def test_the_page_is_self_contained_and_names_stay_text(library, tmp_path, run):
     assert page.xpath("//svg/path[@class='heading']/@transform") == ["rotate(45)"]
     assert page.xpath("//sup/text()") == ["1"] and "OpenStreetMap" in page.xpath("string(//footer)")
     assert len(page.xpath("//article")) == 2 and str(tmp_path) not in page.text_content()
+
+
+def test_the_page_holds_no_path_position_tag_or_request(town, tmp_path, run):
+    local = {"title": "Testham", "text": TOWN["text"], "url": str(tmp_path / "notes/testham.txt")}
+    run("corpora", "add", write_lines(tmp_path / "library.jsonl", [local]))
+    photo = write_photo(tmp_path / "p/a.jpg", *at(0, 0), PALACE_PHOTO)
+    unplaced = write_photo(tmp_path / "p/b.jpg")
+    (tmp_path / "empty").mkdir()
+    inputs = photo, unplaced, tmp_path / "empty", tmp_path / "missing.jpg"
+    run("describe", *inputs, "--place-only", "--html", tmp_path / "page.html", status=1)
+    text = (tmp_path / "page.html").read_text()
+    assert tmp_path.name not in text and "testham.txt" in text and "no usable position" in text
+    assert "default-src 'none'" in text and not re.search(r"url\(|@import|src=.(?!data:)", text)
+    thumbnail = Image.open(io.BytesIO(base64.b64decode(re.search('base64,([^"]+)', text)[1])))
+    assert not thumbnail.getexif() and not thumbnail.info.get("xmp")
+
+
+def test_describing_nothing_leaves_the_page_alone(tmp_path, run):
+    (page := tmp_path / "out/page.html").parent.mkdir()
+    page.write_text("last week's page")
+    run("describe", tmp_path / "missing.jpg", write_photo(tmp_path / "a.jpg"), "--place-only", "--html", page, status=1)
+    assert snapshot(page.parent) == {"page.html": b"last week's page"}
 
 
 def test_park_guell_as_an_own_place_and_monaco(data, tmp_path, run, rows):

@@ -1,11 +1,13 @@
+from contextlib import nullcontext
+
 import pytest
 from helpers import write_photo
 from PIL import Image
+from PIL.ExifTags import IFD, Base
 from PIL.TiffImagePlugin import IFDRational
 
-from geocap import Position
+from geocap import InputError, Position
 from geocap.photos.gps import read_position
-from geocap.photos.pictures import read_picture
 
 EMPTY = (IFDRational(0, 0),) * 3
 
@@ -22,7 +24,6 @@ def test_position_heading_and_error(tmp_path, suffix):
         (None, None, {}, "no GPS position"),
         (0, 0, {}, "no fix"),
         (1, 1, {"GPSLatitude": EMPTY, "GPSLongitude": EMPTY}, "no fix"),
-        (1, 1, {"GPSStatus": "V"}, "void"),
         (95, 1, {}, "not on Earth"),
         (1, 1, {"GPSLatitudeRef": None}, "hemisphere"),
     ],
@@ -34,14 +35,12 @@ def test_a_false_position_is_reported_and_the_batch_goes_on(tmp_path, rows, lat,
     assert good["address"]["city"] == "Paris"
 
 
-def test_a_rotated_photo_is_read_upright(tmp_path):
-    exif = Image.Exif()
-    exif[274] = 6
-    Image.new("RGB", (60, 30)).save(tmp_path / "a.jpg", exif=exif)
-    assert read_picture(tmp_path / "a.jpg", 224).size == (30, 60)
-
-
-def test_heif_is_read_by_content(data, tmp_path):
-    (tmp_path / "a.jpg").write_bytes((data / "photos/camera/IMG_5195.HEIC").read_bytes())
-    assert read_position(tmp_path / "a.jpg").lat == pytest.approx(39.051344)
-    assert read_picture(tmp_path / "a.jpg", 224).mode == "RGB"
+@pytest.mark.parametrize(("make", "is_used"), [("Panasonic", False), ("DJI", True), ("", True)])
+def test_a_void_reading_counts_only_from_a_drone(tmp_path, make, is_used):
+    photo = write_photo(tmp_path / "a.jpg", 10, 20, GPSStatus="V")
+    exif = Image.open(photo).getexif()
+    exif.get_ifd(IFD.GPSInfo)
+    exif[Base.Make] = make
+    Image.new("RGB", (8, 8)).save(photo, exif=exif)
+    with nullcontext() if is_used else pytest.raises(InputError, match="void"):
+        assert read_position(photo) == Position(10, 20)

@@ -4,68 +4,21 @@ import resource
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import PALACE_PHOTO, at, snapshot, write_photo, write_raw
+from helpers import PALACE_PHOTO, at, snapshot, where, write_photo, write_raw
+from photo_helpers import CAPTION, PARIS, THEIRS, command, edit, fields, packet, save, tags
 from PIL import Image
 
 import geocap
+from geocap.captioner.fields import keywords_of
+from geocap.captioner.subject.vocabulary import read_vocabulary
 from geocap.photos.presets import PRESETS
 from geocap.photos.xmp import Xmp
-
-CAPTION = geocap.Caption(
-    caption="A <script> & pagoda in Güell Park, Łódź",
-    subject="a pagoda",
-    address=geocap.Address("Güell Park", "Łódź", "=SUM(A1)", "Poland", "PL"),
-    keywords=("pagoda", "building", "Güell Park", "Łódź", "=SUM(A1)", "Poland"),
-)
-THEIRS = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
-<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-<!-- a comment -->
-<rdf:Description rdf:about="" xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:odd="urn:odd/" xmp:Rating="4"
- xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/"
- photoshop:City="Ourtown">
- <odd:history><rdf:Seq><rdf:li odd:step="crop"/></rdf:Seq></odd:history>
- <dc:description><rdf:Alt><rdf:li xml:lang="x-default">Our picnic</rdf:li>
-  <rdf:li xml:lang="fr">Notre pique-nique</rdf:li></rdf:Alt></dc:description>
- <dc:subject><rdf:Bag><rdf:li>Ann</rdf:li></rdf:Bag></dc:subject>
-</rdf:Description></rdf:RDF></x:xmpmeta><?xpacket end="w"?>"""
-
-
-@pytest.fixture
-def photo(tmp_path, town):
-    return write_photo(tmp_path / "photos" / "a.jpg", *at(60, 300))
-
-
-@pytest.fixture
-def sidecar(photo):
-    return photo.with_name("a.jpg.xmp")
-
-
-@pytest.fixture
-def write(run, photo):
-    return lambda *more, preset="xmp", status=0: run(
-        "caption", photo.parent, "--place-only", "--write", preset, *more, status=status
-    )
-
-
-def save(photo, preset):
-    (result,) = geocap.save_captions([geocap.Caption(**vars(CAPTION) | {"file": str(photo)})], preset)
-    assert result.error is None
-    return result.written
-
-
-def fields(path):
-    return Xmp(path.read_bytes()).fields()
-
-
-def edit(path, **changes):
-    packet = Xmp(path.read_bytes())
-    packet.update(changes)
-    path.write_bytes(packet.to_bytes())
+from geocap.support.files import replacing
 
 
 @pytest.mark.parametrize(
@@ -76,15 +29,15 @@ def test_exiftool_reads_back_every_field_and_undo_removes_them(tmp_path, exiftoo
     original, pixels = snapshot(photo.parent), Image.open(photo).tobytes()
     target = save(photo, preset).target
     assert (target == str(photo)) == (preset in ("embed", "lightroom")) == (photo.read_bytes() != original[photo.name])
-    (tags,) = json.loads(exiftool("-j", "-XMP:all", target))
-    assert tags["Description"] == tags["AltTextAccessibility"] == CAPTION.caption
-    assert [tags[t] for t in ("Location", "City", "State", "Country", "CountryCode")] == [
+    (read,) = json.loads(exiftool("-j", "-XMP:all", target))
+    assert read["Description"] == read["AltTextAccessibility"] == CAPTION.caption
+    assert [read[t] for t in ("Location", "City", "State", "Country", "CountryCode")] == [
         *vars(CAPTION.address).values()
     ]
-    assert set(tags["Subject"]) == set(CAPTION.keywords)
-    assert tags["HierarchicalSubject"] == ["building|pagoda", "Poland|=SUM(A1)|Łódź|Güell Park"]
-    assert tags["TagsList"] == [keyword.replace("|", "/") for keyword in tags["HierarchicalSubject"]]
-    assert ("ImageDescription" in tags) == (preset == "immich")
+    assert set(read["Subject"]) == set(CAPTION.keywords)
+    assert read["HierarchicalSubject"] == ["building|pagoda", "Poland|=SUM(A1)|Łódź|Güell Park"]
+    assert read["TagsList"] == [keyword.replace("|", "/") for keyword in read["HierarchicalSubject"]]
+    assert ("ImageDescription" in read) == (preset == "immich")
     written = snapshot(photo.parent)
     assert not save(photo, preset).changes and snapshot(photo.parent) == written
     run("undo", photo.parent)
@@ -100,9 +53,9 @@ def test_darktable_carries_the_fields_into_an_export(tmp_path, exiftool):
     command = ["darktable-cli", photo, save(photo, "darktable").target, tmp_path / "out.jpg", "--core"]
     command += ["--configdir", tmp_path / "config", "--cachedir", tmp_path / "cache", "--disable-opencl"]
     subprocess.run(command, check=True, capture_output=True)
-    (tags,) = json.loads(exiftool("-j", "-XMP:all", tmp_path / "out.jpg"))
-    assert (tags["Description"], tags["City"], tags["Location"]) == (CAPTION.caption, "Łódź", "Güell Park")
-    assert {"Ann", "pagoda", "Güell Park"} <= set(tags["Subject"])
+    (read,) = json.loads(exiftool("-j", "-XMP:all", tmp_path / "out.jpg"))
+    assert (read["Description"], read["City"], read["Location"]) == (CAPTION.caption, "Łódź", "Güell Park")
+    assert {"Ann", "pagoda", "Güell Park"} <= set(read["Subject"])
 
 
 def test_nothing_is_written_without_write_or_in_a_dry_run(photo, run, write):
@@ -186,11 +139,6 @@ def test_raw_files(tmp_path, town, exiftool, rows):
     assert "would share a.xmp" in rows("caption", raw, "--place-only", "--write", "lightroom", status=1)[0]["error"]
 
 
-def command(photo, preset="xmp", prelude=""):
-    code = f"{prelude}\nfrom geocap.cli import main; main()"
-    return [sys.executable, "-c", code, "caption", str(photo.parent), "--place-only", "--write", preset]
-
-
 @pytest.mark.parametrize("preset", ["xmp", "embed"])
 def test_a_kill_in_mid_write_loses_nothing(photo, sidecar, exiftool, write, preset):
     sidecar.write_text(THEIRS)
@@ -251,3 +199,123 @@ def test_embedding_keeps_a_real_cameras_image_data_and_maker_notes(data, tmp_pat
         before = exiftool(*notes), geocap.photos.pictures.read_picture(photo, 64).tobytes()
         assert save(photo, "embed").changes and not save(photo, "embed").changes
         assert (exiftool(*notes), geocap.photos.pictures.read_picture(photo, 64).tobytes()) == before
+
+
+def test_a_write_names_the_step_that_its_manager_needs(write, run, photo):
+    digikam, darktable = "Read from sidecar files", "look for updated XMP files on startup"
+    for preset, steps in {"digikam": [digikam], "darktable": [darktable], "xmp": [digikam, darktable]}.items():
+        assert digikam not in write("--dry-run", preset=preset).stderr
+        notes = write(preset=preset).stderr
+        assert [step for step in (digikam, darktable) if step in notes] == steps
+        assert not any(step in write(preset=preset).stderr for step in steps)
+        run("undo", photo)
+
+
+def test_a_full_run_keeps_its_subject_through_a_place_only_one(photo, sidecar, write, run):
+    write_photo(photo, *at(60, 300), PALACE_PHOTO)
+    run("caption", photo, "--write", "xmp")
+    before, subject = sidecar.read_bytes(), fields(sidecar)["lightroom_keywords"][0]
+    assert "1 unchanged" in write().stderr and sidecar.read_bytes() == before
+    write("--lat", PARIS[0], "--lon", PARIS[1])
+    now = fields(sidecar)
+    assert now["alt_text"] == now["caption"] and subject.split("|")[-1] in now["caption"] and "Paris" in now["caption"]
+    assert now["lightroom_keywords"][0] == subject and "ell Park" not in sidecar.read_text()
+
+
+def test_the_subject_stays_also_where_a_program_saves_place_only_captions(photo, sidecar):
+    save(photo, "xmp")
+    caption = geocap.caption(photo, lat=PARIS[0], lon=PARIS[1], place_only=True)
+    list(geocap.save_captions([caption], "xmp"))
+    now = fields(sidecar)
+    assert now["caption"] == now["alt_text"] == "A pagoda in Paris, France"
+    assert now["lightroom_keywords"] == ["building|pagoda", "France|Île-de-France|Paris"]
+
+
+def test_a_subject_that_named_a_mapped_object_names_it_again(photo, sidecar, write):
+    church = geocap.Caption(file=str(photo), caption="St Mary's Church", subject="a church")
+    subject = next(entry.subject for entry in read_vocabulary() if entry.subject.phrase == "a church")
+    list(geocap.save_captions([replace(church, keywords=keywords_of(subject))], "xmp"))
+    write(*where(300, 70))
+    assert fields(sidecar)["alt_text"].startswith("St Mary's Church")
+
+
+def test_a_run_without_a_position_leaves_an_earlier_place(photo, sidecar, exiftool, run):
+    write_photo(photo, picture=PALACE_PHOTO)
+    run("caption", photo, *where(60, 300), "--write", "embed")
+    before = snapshot(photo.parent)
+    run("caption", photo, "--write", "xmp", status=1)
+    assert snapshot(photo.parent) == before
+
+
+def test_a_change_of_preset_revises_the_photo_only_once_it_is_out_of_date(photo, sidecar, exiftool, write):
+    write(preset="embed")
+    embedded = photo.read_bytes()
+    write()
+    assert photo.read_bytes() == embedded
+    assert f"{photo}:" in write("--lat", PARIS[0], "--lon", PARIS[1], "--dry-run").stdout
+    assert photo.read_bytes() == embedded
+    write("--lat", PARIS[0], "--lon", PARIS[1])
+    assert tags(photo)["XMP-dc:Description"] == fields(sidecar)["caption"] == "In Paris, France"
+
+
+def test_without_exiftool_sidecars_work_and_a_photo_left_out_of_date_is_reported(
+    photo, sidecar, exiftool, write, run, replace_exiftool
+):
+    write(preset="embed")
+    other = write_photo(photo.with_name("b.png"), *at(0, 0))
+    replace_exiftool(None)
+    write()
+    assert "need ExifTool" in write(preset="embed", status=1).stderr
+    notes = write("--lat", PARIS[0], "--lon", PARIS[1], status=1).stderr
+    assert "a.jpg still holds an earlier caption" in notes and fields(sidecar)["city"] == "Paris"
+    run("undo", other)
+    assert not other.with_name("b.png.xmp").exists()
+
+
+def test_a_name_too_long_for_a_sidecar_fails_alone_and_can_be_embedded(photo, sidecar, exiftool, rows, run):
+    long = write_photo(photo.with_name(f"{'0' * 248}.jpg"), *at(0, 0))
+    bad, good = rows("caption", photo.parent, "--place-only", "--write", "xmp", status=1)
+    assert "too long" in bad["error"] and bad["caption"] and good["written"] and len(snapshot(photo.parent)) == 3
+    assert rows("caption", long, "--place-only", "--write", "embed")[0]["written"]["changes"]
+    assert "restored: 2" in run("undo", photo.parent).stderr
+
+
+def test_a_name_with_a_line_break_can_be_embedded(tmp_path, exiftool):
+    photo = write_photo(tmp_path / "a\n-all=\n.jpg", 1, 2)
+    save(photo, "embed")
+    assert tags(photo)["XMP-dc:Description"] == CAPTION.caption and "GPS:GPSLatitude" in tags(photo)
+
+
+@pytest.mark.parametrize("arguments", [("caption",), ("caption", "--place-only"), ("describe",), ("undo",)])
+def test_a_pipe_given_as_a_photo_fails_alone(photo, rows, arguments):
+    os.mkfifo(pipe := photo.with_name("pipe.jpg"))
+    bad, good = rows(*arguments, pipe, photo, status=1)
+    assert "not an ordinary file" in bad["error"] and not good["error"]
+
+
+def test_a_pipe_in_a_sidecars_place_does_not_hang(sidecar, write):
+    os.mkfifo(sidecar)
+    assert "a.jpg.xmp is not an ordinary file" in write(status=1).stderr
+
+
+def test_only_abandoned_scratch_files_are_swept(photo, write):
+    abandoned = photo.with_name(".geocap-0123.tmp")
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    with replacing(photo.with_name("page.html")) as running:
+        running.write_text("half a page")
+        write()
+    assert snapshot(photo.parent).keys() == {"a.jpg", "a.jpg.xmp", "page.html"}
+
+
+def test_a_file_that_another_program_changes_meanwhile_is_left_to_it(sidecar, write, monkeypatch):
+    sidecar.write_text(THEIRS)
+    monkeypatch.setattr(os, "fsync", lambda _: sidecar.write_text(packet('xmp:Rating="1"')))
+    assert "another program changed" in write(status=1).stderr
+    assert sidecar.read_text() == packet('xmp:Rating="1"')
+
+
+def test_a_read_only_photo_is_not_embedded_in(photo, exiftool, write):
+    photo.chmod(0o444)
+    before = snapshot(photo.parent)
+    assert "read-only" in write(preset="embed", status=1).stderr and snapshot(photo.parent) == before

@@ -17,9 +17,26 @@ _MAX_ALT_TEXT = 250
 def of_subject(caption: Caption, subject: Subject | None) -> Caption:
     if subject is None:
         return caption
+    return replace(
+        caption, caption=sentence_case(subject.phrase), subject=subject.phrase, keywords=keywords_of(subject)
+    )
+
+
+def with_subject(place_only: Caption, subject: Subject) -> Caption:
+    """The subject, put before a caption that says only where."""
+    where = place_only.caption or ""
+    return replace(
+        place_only,
+        caption=f"{sentence_case(subject.phrase)} {where[:1].lower()}{where[1:]}",
+        subject=subject.phrase,
+        keywords=tuple(dict.fromkeys((*keywords_of(subject), *place_only.keywords))),
+    )
+
+
+def keywords_of(subject: Subject) -> tuple[str, ...]:
+    """From the specific to the general."""
     phrases = () if subject == UNKNOWN_SUBJECT else (subject.phrase, *subject.broader)
-    keywords = tuple(dict.fromkeys(map(_bare, phrases)))
-    return replace(caption, caption=sentence_case(subject.phrase), subject=subject.phrase, keywords=keywords)
+    return tuple(dict.fromkeys(map(_bare, phrases)))
 
 
 def _bare(phrase: str) -> str:
@@ -95,5 +112,8 @@ def annotation_of(caption: Caption) -> Annotation:
     subject = tuple(keyword for keyword in reversed(caption.keywords) if keyword not in place_names)
     spots = [(*area, keyword) for keyword in caption.keywords if keyword in place_names and keyword not in area]
     return Annotation(
-        {name: text for name, text in texts.items() if text}, list(filter(None, [subject, *(spots or [area])]))
+        {name: text for name, text in texts.items() if text},
+        list(filter(None, [subject, *(spots or [area])])),
+        caption.subject or "",
+        subject[::-1] if caption.subject else (),
     )

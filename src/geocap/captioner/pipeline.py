@@ -1,5 +1,6 @@
 """From photos and positions to finished captions."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,18 +12,21 @@ from geocap.captioner.models.generator import NO_PICTURE, CaptionGenerator, Situ
 from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
 from geocap.captioner.models.store import SHIPPED_MODEL
 from geocap.captioner.realization import Claim
+from geocap.captioner.recall import earlier_subject
 from geocap.captioner.requests import Request
 from geocap.captioner.results import Caption
 from geocap.captioner.subject.recognizer import PreparedPicture, SubjectRecognizer
 from geocap.captioner.subject.vocabulary import PICTURE_SIZE, Subject
 from geocap.photos.gps import NoPositionError, read_position
-from geocap.photos.pictures import check_photo, read_picture
+from geocap.photos.pictures import check_file, check_photo, read_picture
 from geocap.support.errors import Failure, InputError
 from geocap.support.executor import Workers, on_threads, shards
 from geocap.support.files import PathLike
 from geocap.support.progress import log
 from geocap.support.settings import Settings, home_folder, model_path
+from geocap.toponyms.concealment import Concealment
 from geocap.toponyms.index import PlaceIndex
+from geocap.toponyms.place import Place
 from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.relations import Viewpoint
 from geocap.toponyms.zones import PrivateZones
@@ -42,6 +46,10 @@ class Captioned(NamedTuple):
     caption: Caption
     view: Viewpoint | None = None
     claims: tuple[Claim, ...] = ()
+    hidden: frozenset[Place] = frozenset()
+    """The places around the camera that a private zone protects. Neither the view nor the claims hold any."""
+    clearance_m: float = math.inf
+    """From the camera to the nearest private zone."""
 
     @property
     def lacks_map(self) -> bool:
@@ -59,6 +67,13 @@ class _Shot:
     failure: Failure | None = None
 
 
+class _Scene(NamedTuple):
+    situation: Situation
+    is_private: bool
+    """The camera is in a private zone."""
+    hidden: frozenset[Place]
+
+
 class Captioner:
     """Holds the place index and the models, for any number of captions."""
 
@@ -72,24 +87,29 @@ class Captioner:
         lang: str = "en",
         house_names: bool = False,
         track: "Track | None" = None,
+        keep_subjects: bool = False,
     ) -> None:
-        """`online` lets geocap ask Overpass for the map of each photo's 2 km grid cell, except in private zones."""
+        """`online` lets geocap ask Overpass for the map of each photo's 2 km grid cell, except in private zones.
+
+        With `keep_subjects`, a place-only caption has the subject that an earlier run wrote to the photo, if any.
+        """
         self.index = self._asking_index = PlaceIndex(home)
         if online:
             from geocap.toponyms.remote.overpass import OverpassCells
 
             self._asking_index = PlaceIndex(home, online=OverpassCells(self.index.home, Settings.load(home)))
-        self._zones, self._recognizer = PrivateZones(home), SubjectRecognizer(home_folder(home))
+        self._home = self.index.home.absolute()
+        self._concealment = Concealment(PrivateZones(home))
+        self._recognizer = SubjectRecognizer(home_folder(home))
         self._ranker = Ranker.load(model_path(SHIPPED_RANKER, home))
         self._generator = CaptionGenerator(Path(model) if model else SHIPPED_MODEL, house_names=house_names)
         self._place_only = place_only or self._generator.writes_its_own_subject
         self._batch_size = _PLACE_BATCH if self._place_only else _PICTURE_BATCH
         self._lang, self._track, self._hint_due = lang, track, not online
-        self._online = online
+        self._online, self._keep_subjects = online, keep_subjects
         options = {"place_only": place_only, "model": model and Path(model).absolute(), "lang": lang, "track": track}
-        self._twin = partial(
-            Captioner, home=self.index.home.absolute(), house_names=house_names, **dict[str, Any](options)
-        )
+        options |= {"house_names": house_names, "keep_subjects": keep_subjects}
+        self._twin = partial(Captioner, home=self._home, **dict[str, Any](options))
 
     def caption(
         self,
@@ -119,6 +139,7 @@ class Captioner:
 
     def captioned(self, requests: Iterable[Request]) -> Iterator[Captioned]:
         for asked in shards(requests, self._batch_size):
+            self._notice_new_zones()
             batch = list((map if self._place_only else on_threads)(self._read, asked))
             seen = [shot for shot in batch if shot.glance]
             for shot, subject in zip(
@@ -132,11 +153,19 @@ class Captioner:
             self._hint_due = False
             log.info("Only towns are known here. For streets and landmarks, add a map", extra={"about": "towns_only"})
 
+    def _notice_new_zones(self) -> None:
+        """A program may keep its captioner for days."""
+        zones = PrivateZones(self._home)
+        if zones.zones != self._concealment.zones.zones:
+            self._concealment = Concealment(zones)
+
     def _read(self, request: Request) -> _Shot:
         shot, file, position = _Shot(request), request.path, request.position
         if request.error:
             return _Shot(request, failure=InputError(request.error).as_failure())
         try:
+            if file:
+                check_file(file)
             if self._generator.needs_picture:
                 if file is None:
                     raise InputError(NO_PICTURE)
@@ -147,6 +176,8 @@ class Captioner:
                 check_photo(file)
             if file and not position:
                 position = read_position(file, self._track.position_at if self._track else None)
+            if file and self._place_only and self._keep_subjects:
+                shot.subject = earlier_subject(file)
             has_heading = position and request.heading is not None
             shot.position = replace(position, heading=request.heading) if position and has_heading else position
         except InputError as error:
@@ -155,27 +186,36 @@ class Captioner:
         return shot
 
     def _finish(self, batch: list[_Shot]) -> Iterator[Captioned]:
-        private = {i for i, shot in enumerate(batch) if shot.position and self._zones.covers(shot.position)}
-        situations = {
-            i: self._situation(shot, shot.position, i in private) for i, shot in enumerate(batch) if shot.position
-        }
-        public = [i for i in situations if i not in private]
-        written = dict(zip(public, self._generator.write([situations[i] for i in public]), strict=True))
-        written |= {i: in_private_zone(situations[i]) for i in private}
+        scenes = {i: self._scene(shot, shot.position) for i, shot in enumerate(batch) if shot.position}
+        public = [i for i, scene in scenes.items() if not scene.is_private]
+        written = dict(zip(public, self._generator.write([scenes[i].situation for i in public]), strict=True))
+        written |= {i: in_private_zone(scene.situation) for i, scene in scenes.items() if scene.is_private}
         for i, shot in enumerate(batch):
             file = shot.request.file
             caption = of_subject(Caption(shot.request.id, str(file) if file else None), shot.subject)
             caption = replace(caption, **shot.failure) if shot.failure else caption
-            if i in situations:
-                caption = placed(caption, situations[i], written[i], i in private)
-                yield Captioned(caption, None if i in private else situations[i].view, tuple(written[i].claims))
+            if i in scenes:
+                situation, is_private, hidden = scenes[i]
+                yield Captioned(
+                    placed(caption, situation, written[i], is_private),
+                    None if is_private else situation.view,
+                    tuple(written[i].claims),
+                    hidden,
+                    self._concealment.zones.clearance_m(situation.view.position),
+                )
             else:
                 yield Captioned(caption)
 
-    def _situation(self, shot: _Shot, position: Position, is_private: bool) -> Situation:
+    def _scene(self, shot: _Shot, position: Position) -> _Scene:
+        """The one point at which zones take effect: all that ranks, chooses or draws places starts from this view."""
+        is_private = self._concealment.zones.covers(position)
         surroundings = (self.index if is_private else self._asking_index).around(position)
-        view = Viewpoint(surroundings, shot.subject.place_types if shot.subject else ())
-        return Situation(view, self._ranker.context(surroundings), shot.subject, shot.request.path, self._lang)
+        hidden = self._concealment.hidden_places(surroundings)
+        view = self._concealment.viewpoint(
+            Viewpoint(surroundings, shot.subject.place_types if shot.subject else ()), hidden
+        )
+        context = self._ranker.context(view.surroundings)
+        return _Scene(Situation(view, context, shot.subject, shot.request.path, self._lang), is_private, hidden)
 
 
 def _caption_shard(captioner: Captioner, requests: list[Request]) -> tuple[list[Caption], bool]:

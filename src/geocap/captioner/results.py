@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from geocap.support.errors import ErrorKind
 
 if TYPE_CHECKING:
-    from geocap.photos.writing import Edit
+    from geocap.photos.writer.metadata_writer import Edit
 
 
 @dataclass(frozen=True)

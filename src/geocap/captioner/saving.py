@@ -1,13 +1,17 @@
 """Saving a batch of captions to the photos' metadata, and undoing that."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from geocap.captioner.fields import annotation_of
+from geocap.captioner.fields import annotation_of, with_subject
+from geocap.captioner.recall import recorded_subject
 from geocap.captioner.results import Caption
+from geocap.photos.changes import Annotation
 from geocap.photos.pictures import find_photos
-from geocap.photos.writing import Edit, MetadataWriter
+from geocap.photos.record import Record
+from geocap.photos.writer.metadata_writer import Edit, MetadataWriter
 from geocap.support.errors import ErrorKind, InputError
 from geocap.support.files import PathLike
 
@@ -28,18 +32,20 @@ def save_captions(
     for caption in captions:
         try:
             if caption.file and caption.caption:
-                # With no position this time, an earlier run's place must not be wiped.
-                edit = writer.write(
-                    Path(caption.file),
-                    annotation_of(caption),
-                    preset,
-                    overwrite=overwrite,
-                    first_only=bool(caption.error),
-                )
+                edit = writer.write(Path(caption.file), partial(_annotation, caption), preset, overwrite=overwrite)
                 caption = replace(caption, written=edit)
         except InputError as error:
             caption = replace(caption, error=f"{caption.file}: {error}", error_kind=ErrorKind.NOT_WRITTEN)
         yield caption
+
+
+def _annotation(caption: Caption, earlier: Sequence[Record]) -> Annotation | None:
+    """A run that knows less than an earlier one must not wipe that one's place, or its subject."""
+    if earlier and caption.error:
+        return None
+    is_place_only = caption.subject is None and (caption.references or caption.lat is not None)
+    subject = recorded_subject(earlier) if is_place_only else None
+    return annotation_of(with_subject(caption, subject) if subject else caption)
 
 
 def undo(paths: Iterable[PathLike], *, dry_run: bool = False) -> Iterator[Undone]:

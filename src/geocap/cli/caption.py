@@ -9,6 +9,7 @@ import click
 
 from geocap.cli.options import PATH, format_option, given_position, given_track, photo_options, sharding_options
 from geocap.cli.output import print_batch, write_json_lines
+from geocap.cli.pillow_settings import pillow_for_photos
 from geocap.photos.presets import PRESETS
 from geocap.support.progress import log, progress
 
@@ -68,14 +69,15 @@ def caption(
         "csv": caption_formats.write_csv,
         "geojson": caption_formats.write_geojson,
     }
-    with Workers(workers, cluster) as pool:
-        results = Captioner(track=given_track(gpx, timezone), **options).caption_many(requests, pool)
+    with pillow_for_photos(), Workers(workers, cluster) as pool:
+        captioner = Captioner(track=given_track(gpx, timezone), keep_subjects=bool(preset), **options)
+        results = captioner.caption_many(requests, pool)
         if preset:
             from geocap.captioner.saving import save_captions
 
             results = save_captions(results, preset, overwrite=overwrite, dry_run=dry_run)
         if len(requests) > 1 or preset:
-            results = caption_formats.counting(results, dry_run)
+            results = caption_formats.counting(results, preset, dry_run)
         print_batch(progress(results, "Captioning", "photos", len(requests)), writers[format])
 
 
@@ -95,4 +97,5 @@ def undo(photos: tuple[Path, ...], dry_run: bool, format: str) -> None:
         log.info(f"Files {'to restore' if dry_run else 'restored'}: {len(edits)}")
 
     results = progress(saving.undo(photos, dry_run=dry_run), "Undoing", "photos")
-    print_batch(results, write_json_lines if format == "jsonl" else write_text)
+    with pillow_for_photos():
+        print_batch(results, write_json_lines if format == "jsonl" else write_text)

@@ -15,22 +15,33 @@ from geocap.support.progress import log
 from geocap.support.strings import one_line
 
 if TYPE_CHECKING:
-    from geocap.photos.writing import Edit
+    from geocap.photos.writer.metadata_writer import Edit
 
 _CSV_COLUMNS = "id file lat lon caption subject references".split()
 _CSV_COLUMNS += [*vars(Address()), "keywords", "attribution", "error", "error_kind"]
+_STEPS_TO_SHOW = {
+    "digikam": 'digiKam shows sidecars only once "Read from sidecar files" is switched on in its metadata settings',
+    "darktable": 'In darktable, switch on "look for updated XMP files on startup" and restart it; '
+    "otherwise it ignores the sidecars of photos already imported, and writes over them",
+}
 
 
-def counting(captions: Iterable[Caption], dry_run: bool) -> Iterator[Caption]:
-    """Ends the run with a count by outcome."""
-    outcomes, files = Counter[str](), Counter[str]()
+def counting(captions: Iterable[Caption], preset: str | None, dry_run: bool) -> Iterator[Caption]:
+    """Ends the run with a count by outcome, and with what a photo manager needs before it shows the result."""
+    outcomes, files, kept = Counter[str](), Counter[str](), 0
     for result in captions:
         is_unplaced = result.error_kind is ErrorKind.NO_POSITION
         outcomes["without a position" if is_unplaced else "failed" if result.error else "captioned"] += 1
-        if result.written:
-            files[("to write" if dry_run else "written") if result.written.changes else "unchanged"] += 1
+        if edit := result.written:
+            files[("to write" if dry_run else "written") if edit.changes or edit.others else "unchanged"] += 1
+            kept += "caption" in edit.kept
         yield result
     log.info("; ".join(", ".join(f"{n} {what}" for what, n in own.most_common()) for own in (outcomes, files) if own))
+    if kept:
+        log.info(f"Captions kept because a person wrote or deleted them: {kept} (--overwrite replaces them)")
+    for manager, step in _STEPS_TO_SHOW.items():
+        if files["written"] and preset in (manager, "xmp"):
+            log.info(step)
 
 
 def write_text(captions: Iterable[Caption], labelled: bool, show_edits: bool) -> None:
@@ -52,6 +63,8 @@ def echo_edit(edit: "Edit") -> None:
     for field, value in edit.changes.items():
         text = "; ".join(value) if isinstance(value, list) else value
         click.echo(f"    {field}: {one_line(text or '(removed)')}")
+    for other in edit.others:
+        echo_edit(other)
 
 
 def write_csv(captions: Iterable[Caption]) -> None:

@@ -8,6 +8,7 @@ import click
 
 from geocap.cli.options import PATH, format_option, given_position, given_track, photo_options, words_option
 from geocap.cli.output import print_batch, write_json_lines
+from geocap.cli.pillow_settings import pillow_for_photos
 from geocap.support.progress import log, progress
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ def describe(
     )
     results = writing_page(describer.described(requests), html, lang) if html else describer.describe_many(requests)
     write = write_json_lines if format == "jsonl" else _write_text
-    print_batch(progress(results, "Describing", "photos", len(requests)), write)
+    with pillow_for_photos():
+        print_batch(progress(results, "Describing", "photos", len(requests)), write)
 
 
 def _write_text(descriptions: Iterable["Description"]) -> None:

@@ -36,7 +36,11 @@ def photo_options(command: Command) -> Command:
                 "--heading", type=float, metavar="DEG", help="Where the camera pointed, clockwise from north."
             ),
             click.option("--gpx", multiple=True, type=PATH, metavar="FILE", help="A track, for photos without GPS."),
-            click.option("--timezone", metavar="ZONE", help="The camera clock's zone. Default: where the track runs."),
+            click.option(
+                "--timezone",
+                metavar="ZONE",
+                help="The camera clock's zone, for photos without an offset tag. Default: where the track runs.",
+            ),
             click.option("--place-only", is_flag=True, help="Say only where, without looking at the picture."),
             click.option("--lang", default="en", type=str.lower, metavar="CODE", help="Prefer names in this language."),
         ]

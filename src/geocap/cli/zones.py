@@ -4,11 +4,12 @@ import click
 
 from geocap.cli.options import format_option, given_position, position_options
 from geocap.cli.output import print_rows
+from geocap.support.progress import log
 
 
 @click.group()
 def zones() -> None:
-    """Declare private zones, inside which no output is finer than the town."""
+    """Declare private zones, of which no output is finer than the town."""
 
 
 @zones.command()
@@ -24,6 +25,10 @@ def add(name: str, lat: str | None, lon: str | None, radius: float, format: str)
     if position is None or not radius >= 1:
         raise click.UsageError("give --lat and --lon, and a radius in metres")
     print_rows([vars(add_zone(name, position.lat, position.lon, radius))], format)
+    log.info(
+        "Photos that geocap has already written may still name places in this zone. To clean them, run "
+        "'geocap caption PHOTOS --write PRESET' again as you did before, or 'geocap undo PHOTOS'"
+    )
 
 
 @zones.command("list")

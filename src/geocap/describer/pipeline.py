@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from geocap.captioner.pipeline import Captioned, Captioner, single_request
 from geocap.captioner.requests import Request
 from geocap.captioner.results import Caption
+from geocap.describer.redaction import without_places
 from geocap.summarizer.pipeline import Summarizer
 from geocap.summarizer.results import Summary
 from geocap.support.errors import InputError
@@ -65,7 +66,10 @@ class Describer:
         # In a private zone there is no view, and not even the town's name is sent anywhere.
         asks = self._online and captioned.view is not None
         for place in places:
-            if summary := self._summary_of(place, asks):
+            summary = self._summary_of(place, asks)
+            if summary and captioned.hidden:
+                summary = without_places(summary, captioned.hidden, [place, *(s.place for _, s in captioned.claims)])
+            if summary:
                 spot = captioned.claims[0].seen.place if captioned.claims else place
                 is_own = place is spot and not spot.kind.is_a("settlement", "division")
                 missing = "this spot" if place is spot else spot.name_in(self._lang)

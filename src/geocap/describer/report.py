@@ -3,8 +3,9 @@
 import base64
 import io
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from html import escape
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from geocap.captioner.pipeline import Captioned
 from geocap.captioner.realization import sentence_case
@@ -12,8 +13,9 @@ from geocap.describer.pipeline import Description
 from geocap.describer.sketch import sketch_map
 from geocap.photos.pictures import read_picture
 from geocap.summarizer.results import Summary
-from geocap.support.errors import InputError
+from geocap.support.errors import ErrorKind, InputError
 from geocap.support.files import PathLike, replacing
+from geocap.support.progress import log
 
 _THUMBNAIL_PIXELS = 400
 _HEAD = """<!doctype html>
@@ -25,20 +27,38 @@ _HEAD = """<!doctype html>
 """
 
 
+class _NothingDescribedError(Exception):
+    """Abandons the page."""
+
+
 def writing_page(
     described: Iterable[tuple[Description, Captioned]], file: PathLike, lang: str = "en"
 ) -> Iterator[Description]:
-    """Passes each description on as its card is written. The file appears, whole, after the last."""
+    """Passes each description on as its card is written. The file appears, whole, after the last.
+
+    If no photo could be described, the file is left as it was.
+    """
     credits: dict[str, None] = {}
-    with replacing(Path(file)) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as page:
+    has_caption = False
+    with (
+        suppress(_NothingDescribedError),
+        replacing(Path(file)) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace") as page,
+    ):
         page.write(_HEAD.format(style=Path(__file__).with_name("report.css").read_text()))
         for description, captioned in described:
-            page.write(_card(description, sketch_map(captioned.view, captioned.claims, lang) if captioned.view else ""))
+            if description.file:
+                view = captioned.view
+                sketch = sketch_map(view, captioned.claims, lang, captioned.clearance_m) if view else ""
+                page.write(_card(description, sketch))
             credits |= dict.fromkeys(description.attribution)
+            has_caption |= bool(description.caption)
             yield description
-        page.write(
-            f"</main><footer>{''.join(f'<p>Map data: {escape(c)}</p>' for c in credits)}</footer></body></html>\n"
-        )
+        if not has_caption:
+            log.info(f"Nothing was described, so {file} was not written")
+            raise _NothingDescribedError
+        footer = "".join(f"<p>Map data: {escape(credit)}</p>" for credit in credits)
+        page.write(f"</main><footer>{footer}</footer></body></html>\n")
 
 
 def _card(description: Description, sketch: str) -> str:
@@ -48,8 +68,9 @@ def _card(description: Description, sketch: str) -> str:
     references = "".join(
         f"<li>{escape(r.name)}: {escape(r.type)}, {escape(r.source_id)}</li>" for r in description.references
     )
-    # The message starts with the photo's whole path, which a shared page should not give away.
-    error = (description.error or "").removeprefix(f"{description.file}: ")
+    # An error's own message may hold paths, which a shared page should not give away.
+    is_unplaced = description.error_kind is ErrorKind.NO_POSITION
+    error = description.error and ("The photo has no usable position." if is_unplaced else "The photo is unreadable.")
     geo_aware = f"{_paragraph(located, 'caption')}{_paragraph(error, 'error')}<ol>{references}</ol>"
     summary = _paragraph(description.summary_note, "note") + _summary(description.summary)
     return (
@@ -76,8 +97,10 @@ def _summary(summary: Summary | None) -> str:
 
 
 def _link(source: str, credit: str) -> str:
-    is_web = source.startswith(("https://", "http://"))
-    return f'<a href="{escape(source)}">{escape(credit)}</a>' if is_web else escape(credit)
+    if source.startswith(("https://", "http://")):
+        return f'<a href="{escape(source)}">{escape(credit)}</a>'
+    # A file is credited by its name alone. Windows's paths take either kind of slash.
+    return escape(credit.replace(source, PureWindowsPath(source).name))
 
 
 def _thumbnail(file: str | None, alt: str) -> str:

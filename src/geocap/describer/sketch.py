@@ -13,6 +13,9 @@ from geocap.toponyms.place import Place
 from geocap.toponyms.relations import Viewpoint
 
 _HALF_WIDTH, _HALF_HEIGHT = 150, 110
+# Shapes are drawn a little beyond the frame, so that their outlines do not show along it.
+_BLEED = 3
+_CORNER_TO_REACH = math.hypot(_HALF_WIDTH + _BLEED, _HALF_HEIGHT + _BLEED) / _HALF_HEIGHT
 _MOST_FEATURES = 70
 _MIN_REACH_M = 180
 _LONGEST_LABEL = 32
@@ -27,13 +30,17 @@ class _Canvas:
     def clipped(self, place: Place) -> shapely.Geometry:
         camera, flip = self._surroundings.camera_beside(place), (self._pixels_per_unit, -self._pixels_per_unit)
         drawn = shapely.transform(place.shape, lambda points: (points - camera) * flip)
-        return shapely.clip_by_rect(drawn, -_HALF_WIDTH - 3, -_HALF_HEIGHT - 3, _HALF_WIDTH + 3, _HALF_HEIGHT + 3)
+        right, bottom = _HALF_WIDTH + _BLEED, _HALF_HEIGHT + _BLEED
+        return shapely.clip_by_rect(drawn, -right, -bottom, right, bottom)
 
 
-def sketch_map(view: Viewpoint, claims: Sequence[Claim], lang: str) -> str:
+def sketch_map(view: Viewpoint, claims: Sequence[Claim], lang: str, clearance_m: float = math.inf) -> str:
+    """Empty if a private zone, `clearance_m` away, could be in the frame: even a blank patch would show where it is."""
     surroundings, neighbourhood = view.surroundings, view.surroundings.neighbourhood
     named = [seen for _, seen in claims if not seen.place.kind.is_a("division")]
     reach = max(_MIN_REACH_M, 1.3 * named[0].distance_m) if named else 2_000
+    if clearance_m <= _CORNER_TO_REACH * reach:
+        return ""
     canvas = _Canvas(view, reach)
     drawn = (neighbourhood.has_shape & ~neighbourhood.of_type("area", "settlement", "tunnel")) | (
         neighbourhood.of_type("settlement") & ~neighbourhood.has_shape

@@ -1,1 +1,1 @@
-"""Reading pictures and where they were taken."""
+"""Pictures, where they were taken, and their metadata."""

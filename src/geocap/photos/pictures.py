@@ -1,16 +1,26 @@
-"""Finding and opening picture files. They are told apart by content, not by suffix."""
+"""Finding and opening picture files. They are told apart by content, not by suffix.
+
+Pillow's readers are called directly: `Image.open` would need HEIF registered, and its limit on pixels raised, for the
+whole of the host program.
+"""
 
 import io
-import warnings
+import math
+import os
+import stat
+import struct
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from importlib import import_module
 from pathlib import Path
+from typing import IO
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps
 from PIL.ExifTags import Base
 from PIL.ImageFile import ImageFile
 
+from geocap.photos.containers import JPEG_SIGNATURE, PNG_SIGNATURE, jpeg_blocks, jpeg_frame
 from geocap.photos.exiftool import exiftool
 from geocap.support.errors import InputError, first_line
 from geocap.support.files import PathLike, files_under
@@ -18,16 +28,32 @@ from geocap.support.files import PathLike, files_under
 RAW_SUFFIXES = frozenset(".dng .cr2 .cr3 .crw .nef .nrw .arw .sr2 .raf .rw2 .orf .pef .srw .3fr .iiq .rwl .x3f".split())
 SUFFIXES = frozenset(".jpg .jpeg .jpe .heic .heif .hif .png .tif .tiff .webp .avif".split()) | RAW_SUFFIXES
 MAX_PIXELS = 250_000_000
+
 # ExifTool's orientations, as Pillow's turns.
 _TURNS = {b"3": Image.Transpose.ROTATE_180, b"6": Image.Transpose.ROTATE_270, b"8": Image.Transpose.ROTATE_90}
-# Pillow reads many more formats, one of them by running Ghostscript.
-_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF")
+_READERS = {
+    "JPEG": ("PIL.JpegImagePlugin", "JpegImageFile"),
+    "PNG": ("PIL.PngImagePlugin", "PngImageFile"),
+    "TIFF": ("PIL.TiffImagePlugin", "TiffImageFile"),
+    "WEBP": ("PIL.WebPImagePlugin", "WebPImageFile"),
+    "AVIF": ("PIL.AvifImagePlugin", "AvifImageFile"),
+    "HEIF": ("pillow_heif", "HeifImageFile"),
+}
+_TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_HEIF_BRANDS = (b"hei", b"hev", b"mif", b"msf")
+_JPEG_MODES = {1: "L", 3: "RGB"}
+_JPEG_SCALES = (8, 4, 2)
+# What Pillow raises for a damaged file. Its warnings are among them where the host program has made them errors.
+_DAMAGE = (
+    *(OSError, EOFError, struct.error, zlib.error, UserWarning),
+    *(ValueError, SyntaxError, RuntimeError, LookupError, TypeError, OverflowError),
+)
 
 
 def find_photos(paths: Iterable[PathLike]) -> Iterator[Path | InputError]:
     """Files as given, and the photos under each folder. An empty folder gives an error in its place."""
     for path in map(Path, paths):
-        if not path.is_dir():
+        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
             yield path
         elif photos := files_under(path, SUFFIXES):
             yield from photos
@@ -35,64 +61,119 @@ def find_photos(paths: Iterable[PathLike]) -> Iterator[Path | InputError]:
             yield InputError(f"{path} has no photos in it; give a folder of JPEG, HEIC, PNG, TIFF or WebP files")
 
 
-@cache
-def _register_formats() -> None:
-    import pi_heif
-
-    pi_heif.register_heif_opener()
-    # Pillow warns of every odd EXIF tag and large picture, which the user can do nothing about.
-    warnings.filterwarnings("ignore", module=r"PIL\.")
-    # Pillow refuses at twice this figure. Its own would turn away a 200-megapixel phone's photos.
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS or 0, MAX_PIXELS // 2)
-
-
 def is_raw(path: Path) -> bool:
     return path.suffix.lower() in RAW_SUFFIXES
 
 
+def is_proprietary_raw(path: Path) -> bool:
+    return is_raw(path) and path.suffix.lower() != ".dng"
+
+
+def check_file(path: Path) -> None:
+    """Opening a pipe or a device could wait for ever."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        raise InputError("no such file; check the path") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read it ({first_line(error)}); check the path") from None
+    if not stat.S_ISREG(mode):
+        raise InputError("not an ordinary file; give a photo, not a pipe, a device or a folder")
+
+
+@contextmanager
+def open_photo(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    """Its format and its bytes, or those of a RAW file's preview. A failure in the block is put down to the file."""
+    check_file(path)
+    try:
+        with _preview(path) if is_raw(path) else path.open("rb") as stream:
+            yield _format_of(stream), stream
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise InputError("the image has more pixels than Pillow is set to allow; export a smaller copy") from None
+    except MemoryError:
+        raise InputError("there is not enough memory to read the image; export a smaller copy") from None
+    except _DAMAGE as error:
+        raise InputError(f"cannot read the image ({first_line(error)}); copy it again from its source") from None
+
+
 def check_photo(path: Path) -> None:
-    with open_photo(path):
-        pass
+    with open_photo(path) as (format, stream):
+        if format == "JPEG":
+            jpeg_frame(stream)
+        else:
+            read_header(format, stream)
+
+
+def read_header(format: str, stream: IO[bytes]) -> ImageFile:
+    """The image, with its pixels still to be loaded."""
+    module, name = _READERS[format]
+    stream.seek(0)
+    image: ImageFile = getattr(import_module(module), name)(stream, getattr(stream, "name", None))
+    _check_size(*image.size)
+    return image
+
+
+def read_picture(path: Path, size: int) -> Image.Image:
+    """The picture upright, in RGB, reduced to no less than `size` pixels a side."""
+    draft_size = 3 * size // 2
+    with open_photo(path) as (format, stream):
+        image = _huge_jpeg(stream, draft_size) if format == "JPEG" else None
+        if image is None:
+            image = read_header(format, stream)
+            # A JPEG decodes several times faster at a fraction of its size.
+            image.draft("RGB", (draft_size, draft_size))
+        upright = ImageOps.exif_transpose(_reduced(image, size))
+        if is_raw(path) and Base.Orientation not in image.getexif():
+            turn = _TURNS.get(exiftool().run(["-b", "-n", "-Orientation"], path).strip())
+            upright = upright if turn is None else upright.transpose(turn)
+        return upright
+
+
+def _format_of(stream: IO[bytes]) -> str:
+    start = stream.read(64)
+    if start.startswith(JPEG_SIGNATURE):
+        return "JPEG"
+    if start.startswith(PNG_SIGNATURE):
+        return "PNG"
+    if start.startswith(_TIFF_SIGNATURES):
+        return "TIFF"
+    if start.startswith(b"RIFF") and start[8:12] == b"WEBP":
+        return "WEBP"
+    if start[4:8] == b"ftyp":
+        brands = start[8 : int.from_bytes(start[:4])]
+        if b"avif" in brands or b"avis" in brands:
+            return "AVIF"
+        if brands.startswith(_HEIF_BRANDS):
+            return "HEIF"
+    raise InputError("not an image; give a JPEG, HEIC, PNG, TIFF, WebP or RAW file")
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise InputError(f"the image has over {MAX_PIXELS // 10**6} megapixels; export a smaller copy")
 
 
 def _preview(path: Path) -> io.BytesIO:
     """The smallest picture that a RAW file carries, short of its thumbnail."""
-    path.stat()
     for tag in ("-PreviewImage", "-JpgFromRaw", "-OtherImage", "-PreviewTIFF", "-ThumbnailTIFF", "-ThumbnailImage"):
         if content := exiftool().run(["-b", tag], path):
             return io.BytesIO(content)
     raise InputError("the RAW file has no embedded preview; export a JPEG of it")
 
 
-@contextmanager
-def open_photo(path: Path) -> Iterator[ImageFile]:
-    """The photo with only its header read. Any failure inside the block is put down to the file."""
-    _register_formats()
-    try:
-        with Image.open(_preview(path) if is_raw(path) else path, formats=_FORMATS) as image:
-            yield image
-    except FileNotFoundError:
-        raise InputError("no such file; check the path") from None
-    except UnidentifiedImageError:
-        raise InputError("not an image; give a JPEG, HEIC, PNG, TIFF, WebP or RAW file") from None
-    except Image.DecompressionBombError:
-        raise InputError(f"the image has over {MAX_PIXELS // 10**6} megapixels; export a smaller copy") from None
-    except MemoryError:
-        raise InputError("there is not enough memory to read the image; export a smaller copy") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise InputError(f"cannot read the image ({first_line(error)}); copy it again from its source") from None
-
-
-def read_picture(path: Path, size: int) -> Image.Image:
-    """The picture upright, in RGB, reduced to no less than `size` pixels a side."""
-    with open_photo(path) as image:
-        # A JPEG decodes several times faster at a fraction of its size.
-        image.draft("RGB", (3 * size // 2, 3 * size // 2))
-        upright = ImageOps.exif_transpose(_reduced(image, size))
-        if is_raw(path) and Base.Orientation not in image.getexif():
-            turn = _TURNS.get(exiftool().run(["-b", "-n", "-Orientation"], path).strip())
-            upright = upright if turn is None else upright.transpose(turn)
-        return upright
+def _huge_jpeg(stream: IO[bytes], least_side: int) -> Image.Image | None:
+    """Pillow's reader turns away a 200-megapixel phone's photos, so these go straight to its decoder, scaled down."""
+    width, height, components = jpeg_frame(stream)
+    _check_size(width, height)
+    mode = _JPEG_MODES.get(components)
+    if mode is None or width * height <= (Image.MAX_IMAGE_PIXELS or math.inf):
+        return None
+    scale = next((scale for scale in _JPEG_SCALES if min(width, height) // scale >= least_side), 1)
+    scaled_size = math.ceil(width / scale), math.ceil(height / scale)
+    stream.seek(0)
+    image = Image.frombytes(mode, scaled_size, stream.read(), "jpeg", mode, "", scale, 0)
+    image.info["exif"] = jpeg_blocks(stream).exif
+    return image
 
 
 def _reduced(image: Image.Image, size: int) -> Image.Image:

@@ -1,53 +1,77 @@
 """Positions from GPX tracks, by the time that a photo was taken."""
 
 import bisect
-from collections.abc import Iterable, Iterator
+import codecs
+import itertools
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime, tzinfo
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import numpy as np
 import tzfpy
 
-from geocap.photos.gps import NoPositionError
+from geocap.photos.gps import NoPositionError, parse_time
 from geocap.support.errors import InputError, first_line
-from geocap.support.files import PathLike
+from geocap.support.files import PathLike, open_bytes
+from geocap.support.progress import log
 from geocap.support.records import xml_records
+from geocap.toponyms.geometry import distance_m
 from geocap.toponyms.position import Position, parse_position
 
 MAX_GAP_S = 600
+# Two receivers that travel together differ by less, even in a car.
+MAX_DISAGREEMENT_M = 250
 
 # A photo this close to a track's end still belongs to it.
 _END_SLACK_S = 60
+# Faster than a train. If one recording starts further than this from where another ended, they are of two journeys.
+_MAX_SPEED_M_PER_S = 100
+_TIME = attrgetter("time")
 
 
 class _Point(NamedTuple):
     time: float
     lat: float
     lon: float
+    file: str
 
 
 class Track:
     def __init__(self, files: Iterable[PathLike], timezone: str | None = None) -> None:
-        """`timezone` is the one that the camera's clock was set to."""
-        self._points = sorted(point for file in files for point in _read(Path(file)))
-        self._times = [point.time for point in self._points]
+        """`timezone` is the one that the camera's clock was set to. A photo's own offset comes before it."""
         self._camera_zone = _zone(timezone) if timezone else None
+        self._segments = [segment for file in files for segment in _read(Path(file))]
+        self._starts = np.array([segment[0].time for segment in self._segments])
+        self._ends = np.array([segment[-1].time for segment in self._segments])
+        self._points = sorted(itertools.chain.from_iterable(self._segments))
+        if not self._points:
+            raise InputError("a track needs a GPX file; give at least one")
 
     def position_at(self, taken: str) -> Position:
-        try:
-            moment = datetime.fromisoformat(taken.replace(":", "-", 2).rstrip(" :"))
-        except ValueError:
-            raise NoPositionError("no GPS position, and no time to look up in the track") from None
+        """`taken` is a time as EXIF or ISO 8601 writes it."""
+        moment = parse_time(taken)
+        if moment is None:
+            raise NoPositionError("no GPS position, and no time to look up in the track")
         if moment.tzinfo is None:
             moment = moment.replace(tzinfo=self._camera_zone or self._local_zone(moment))
         time = moment.timestamp()
-        after = bisect.bisect_left(self._times, time)
-        if 0 < after < len(self._points) and self._times[after] - self._times[after - 1] <= MAX_GAP_S:
-            a, b = self._points[after - 1 : after + 1]
-            share = (time - a.time) / (b.time - a.time)
-            lon = a.lon + share * ((b.lon - a.lon + 180) % 360 - 180)
-            return Position(round(a.lat + share * (b.lat - a.lat), 7), round((lon + 180) % 360 - 180, 7))
+        # Each recording is asked by itself: a line between the points of two would cross places that neither did.
+        running = np.flatnonzero((self._starts <= time) & (time <= self._ends))
+        spans = [span for number in running if (span := _span_around(self._segments[number], time))]
+        if spans:
+            return _agreed([_between(*span, time) for span in sorted(spans, key=_duration)], moment)
+        if span := _span_around(self._points, time):
+            before, after = span
+            if _apart_m(before, after) > MAX_DISAGREEMENT_M + _MAX_SPEED_M_PER_S * _duration(span):
+                raise _disagreement(before, after, moment)
+            return _agreed([_between(before, after, time)], moment)
         nearest = self._nearest(time)
         if abs(nearest.time - time) > _END_SLACK_S:
             raise NoPositionError(f"no GPS position, and the track has no point near {moment.isoformat()}")
@@ -62,8 +86,48 @@ class Track:
         return zone
 
     def _nearest(self, time: float) -> _Point:
-        after = bisect.bisect_left(self._times, time)
+        after = bisect.bisect_left(self._points, time, key=_TIME)
         return min(self._points[max(0, after - 1) : after + 1], key=lambda point: abs(point.time - time))
+
+
+def _span_around(points: Sequence[_Point], time: float) -> tuple[_Point, _Point] | None:
+    """The points before and after a time, if they are close enough to interpolate between."""
+    after = bisect.bisect_left(points, time, key=_TIME)
+    if after < len(points) and points[after].time == time:
+        return points[after], points[after]
+    if 0 < after < len(points) and points[after].time - points[after - 1].time <= MAX_GAP_S:
+        return points[after - 1], points[after]
+    return None
+
+
+def _duration(span: tuple[_Point, _Point]) -> float:
+    return span[1].time - span[0].time
+
+
+def _between(before: _Point, after: _Point, time: float) -> _Point:
+    share = (time - before.time) / (after.time - before.time or 1)
+    lat = before.lat + share * (after.lat - before.lat)
+    lon = before.lon + share * ((after.lon - before.lon + 180) % 360 - 180)
+    return _Point(time, round(lat, 7), round((lon + 180) % 360 - 180, 7), before.file)
+
+
+def _agreed(estimates: Sequence[_Point], moment: datetime) -> Position:
+    """The first estimate, with its distance from the others as its error."""
+    best = estimates[0]
+    farthest = max(estimates, key=lambda other: _apart_m(best, other))
+    if _apart_m(best, farthest) > MAX_DISAGREEMENT_M:
+        raise _disagreement(best, farthest, moment)
+    return Position(best.lat, best.lon, error_m=_apart_m(best, farthest))
+
+
+def _apart_m(point: _Point, other: _Point) -> float:
+    return distance_m(point.lat, point.lon, other.lat, other.lon)
+
+
+def _disagreement(point: _Point, other: _Point, moment: datetime) -> NoPositionError:
+    files = " and ".join(dict.fromkeys((point.file, other.file)))
+    apart = f"{_apart_m(point, other) / 1000:.1f} km"
+    return NoPositionError(f"no GPS position, and the tracks disagree by {apart} at {moment.isoformat()} ({files})")
 
 
 def _zone(name: str) -> tzinfo:
@@ -75,22 +139,59 @@ def _zone(name: str) -> tzinfo:
         raise InputError(f"{name!r} is not a time zone; give one such as Europe/Rome or +02:00") from None
 
 
-def _read(path: Path) -> Iterator[_Point]:
-    count = 0
+def _read(path: Path) -> list[list[_Point]]:
+    """Its segments, each in order of time. Points that cannot be used are counted and left out."""
+    segments: dict[Any, list[_Point]] = {}
+    skipped = Counter[str]()
     try:
-        for name, element in xml_records(path, ("trkpt", "rtept", "wpt")):
-            if name == "trkpt" and (stamp := element.findtext("{*}time", "").strip()):
-                count += 1
-                yield _point(element, stamp)
+        with _without_leading_space(path) as trimmed:
+            for name, element in xml_records(trimmed, ("trkpt", "rtept", "wpt")):
+                if name != "trkpt":
+                    continue
+                point = _point(element, path.name)
+                if isinstance(point, str):
+                    skipped[point] += 1
+                else:
+                    segments.setdefault(element.getparent(), []).append(point)
     except ValueError as error:
         raise InputError(f"{path} is not a usable GPX track ({first_line(error)}); export it again") from None
-    if not count:
-        raise InputError(f"{path} has no track points with times; export the recorded track, not a route")
+    if not segments:
+        raise InputError(f"{path} has no track points with times and positions; export the recorded track, not a route")
+    if skipped:
+        log.warning(f"{path}: points skipped: {', '.join(f'{count} {why}' for why, count in skipped.most_common())}")
+    return [sorted(points) for points in segments.values()]
 
 
-def _point(element: Any, stamp: str) -> _Point:
+@contextmanager
+def _without_leading_space(path: Path) -> Iterator[Path]:
+    """Some exporters indent the XML declaration, which no parser accepts."""
+    if path.is_fifo():
+        # What is read from a pipe cannot be read again.
+        yield path
+        return
+    with open_bytes(path) as stream:
+        start = stream.read(2**12).removeprefix(codecs.BOM_UTF8)
+        if not (start[:1].isspace() and start.lstrip().startswith(b"<?xml")):
+            yield path
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            trimmed = Path(folder, "track.gpx")
+            with trimmed.open("wb") as copy:
+                copy.write(start.lstrip())
+                shutil.copyfileobj(stream, copy)
+            yield trimmed
+
+
+def _point(element: Any, file: str) -> _Point | str:
+    """The point, or why it is of no use."""
     try:
-        moment, spot = datetime.fromisoformat(stamp.upper()), parse_position(element.get("lat"), element.get("lon"))
-    except (ValueError, InputError) as error:
-        raise ValueError(f"line {element.sourceline}: {error}") from None
-    return _Point(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), spot.lat, spot.lon)
+        moment = datetime.fromisoformat(element.findtext("{*}time", "").strip().upper())
+    except ValueError:
+        return "without a time"
+    try:
+        spot = parse_position(element.get("lat"), element.get("lon"))
+    except InputError:
+        return "without a position"
+    if spot.lat == spot.lon == 0:
+        return "at 0,0, where the receiver had no fix"
+    return _Point(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), spot.lat, spot.lon, file)

@@ -1,10 +1,14 @@
-"""Private zones: circles in which geocap says nothing finer than the town."""
+"""Private zones: circles of which geocap says nothing finer than the town."""
 
 import json
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from geocap.support.errors import InputError
+from geocap.support.errors import InputError, StoreError
 from geocap.support.files import PathLike, replacing
 from geocap.support.formats import StoredFormat
 from geocap.support.settings import home_folder
@@ -13,6 +17,8 @@ from geocap.toponyms.position import Position, parse_position
 
 MAX_RADIUS_M = 100_000
 
+# A camera that declares a larger error has no real fix, and would otherwise fall in every zone for miles.
+_MAX_ERROR_M = 1_000
 _FORMAT = StoredFormat(1, "delete it and add the zones again")
 
 
@@ -23,35 +29,69 @@ class Zone:
     lon: float
     radius_m: float
 
+    def gap_m(self, position: Position) -> float:
+        """From its edge to the position; negative inside."""
+        return distance_m(position.lat, position.lon, self.lat, self.lon) - self.radius_m
+
 
 class PrivateZones:
     def __init__(self, home: PathLike | None = None) -> None:
         """A file that cannot be read stops the job: going on would publish what the user meant to hide."""
         self._path = home_folder(home) / "zones.json"
-        with _FORMAT.reading(self._path):
-            saved: Any = json.loads(self._path.read_bytes()) if self._path.exists() else {"format": 1, "zones": []}
-            _FORMAT.check(saved["format"], self._path)
-            self.zones = [
-                Zone(z["name"], float(z["lat"]), float(z["lon"]), float(z["radius_m"])) for z in saved["zones"]
-            ]
+        self.zones = self._read()
 
     def covers(self, position: Position) -> bool:
         """True also if the declared GPS error could put the photo inside."""
-        error = min(position.error_m, 1_000)
-        return any(distance_m(position.lat, position.lon, z.lat, z.lon) <= z.radius_m + error for z in self.zones)
+        return self.clearance_m(position) <= min(position.error_m, _MAX_ERROR_M)
+
+    def clearance_m(self, position: Position) -> float:
+        """The distance to the nearest zone."""
+        return min((zone.gap_m(position) for zone in self.zones), default=math.inf)
 
     def add(self, zone: Zone) -> None:
-        self._save([other for other in self.zones if other.name != zone.name] + [zone])
+        with self._changing():
+            self.zones = [other for other in self.zones if other.name != zone.name] + [zone]
 
     def remove(self, name: str) -> None:
-        if all(zone.name != name for zone in self.zones):
-            raise InputError(f"there is no zone named {name!r}; see 'geocap zones list'")
-        self._save([zone for zone in self.zones if zone.name != name])
+        with self._changing():
+            if all(zone.name != name for zone in self.zones):
+                raise InputError(f"there is no zone named {name!r}; see 'geocap zones list'")
+            self.zones = [zone for zone in self.zones if zone.name != name]
 
-    def _save(self, zones: list[Zone]) -> None:
-        with replacing(self._path) as scratch:
-            scratch.write_text(json.dumps({"format": _FORMAT.version, "zones": list(map(vars, zones))}, indent=1))
-        self.zones = zones
+    def _read(self) -> list[Zone]:
+        with _FORMAT.reading(self._path):
+            try:
+                saved: Any = json.loads(self._path.read_bytes())
+            except FileNotFoundError:
+                _check_links(self._path)
+                return []
+            _FORMAT.check(saved["format"], self._path)
+            zones = [Zone(z["name"], float(z["lat"]), float(z["lon"]), float(z["radius_m"])) for z in saved["zones"]]
+            if not all(abs(zone.lat) <= 90 and abs(zone.lon) <= 180 and 0 < zone.radius_m < math.inf for zone in zones):
+                raise ValueError("a zone is not a circle on Earth")
+        return zones
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """One command at a time reads, changes and saves the zones, or one's new zone would replace another's."""
+        from filelock import FileLock
+
+        # A link to a file that several machines share stays a link.
+        file = self._path.resolve()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(file.with_name(f".{file.name}.lock")):
+            self.zones = self._read()
+            yield
+            with replacing(file) as scratch:
+                saved = {"format": _FORMAT.version, "zones": list(map(vars, self.zones))}
+                scratch.write_text(json.dumps(saved, indent=1))
+
+
+def _check_links(missing: Path) -> None:
+    """The zones may lie on a drive that is not mounted just now."""
+    for path in (missing, *missing.parents):
+        if path.is_symlink() and not path.exists():
+            raise StoreError(f"{path} is a link to nothing, so the zones cannot be read; mend the link or remove it")
 
 
 def add_zone(

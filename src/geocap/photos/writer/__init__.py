@@ -1,0 +1,1 @@
+"""Changing sidecars and photos, without losing anything that they hold."""
