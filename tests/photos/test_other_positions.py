@@ -121,7 +121,7 @@ def test_a_useless_point_is_skipped_and_counted(tmp_path, run, point, why):
         tmp_path / "t.gpx", [("10:00", *PARIS), point, ("10:02", *PARIS)], start='\n  <?xml version="1.0"?>'
     )
     result = run("caption", write_timed_photo(tmp_path / "a.jpg", "12:01"), "--place-only", "--gpx", track)
-    assert "Paris" in result.stdout and f"points skipped: 1 {why}" in result.stderr
+    assert "Paris" in result.stdout and f"left out 1 point {why}" in result.stderr
 
 
 WALK = [("10:00", 43.0, 11.9), ("10:04", 43.004, 11.9)]

@@ -6,11 +6,13 @@ import zlib
 
 import pytest
 from helpers import at, snapshot, where, write_photo, write_raw
-from photo_helpers import PARIS, THEIRS, edit, fields, gps, packet, save, set_tags, tags
+from photo_helpers import CAPTION, PARIS, THEIRS, edit, fields, gps, packet, save, set_tags, tags
+from PIL import Image
 
 from geocap.captioner.fields import keywords_of
 from geocap.captioner.subject.vocabulary import read_vocabulary
 from geocap.photos.boilerplate import is_boilerplate
+from geocap.photos.gps import read_position
 
 IN_PARIS = "--lat", PARIS[0], "--lon", PARIS[1]
 
@@ -43,7 +45,7 @@ def with_extended_xmp(folder):
 @pytest.mark.parametrize("make", [with_imagemagicks_profile, with_extended_xmp])
 def test_xmp_that_pillow_misses_outlasts_embedding_and_undo(tmp_path, town, exiftool, run, make, options):
     photo = make(tmp_path)
-    wanted = ("-m", "-b", "-XMP-dc:all", "-XMP-lr:all", "-XMP-geocap:all", photo)
+    wanted = ("-a", "-m", "-b", "-XMP-dc:all", "-XMP-lr:all", "-XMP-geocap:all", photo)
     before, keywords = sorted(exiftool(*wanted)), exiftool("-m", "-b", "-Subject", photo)
     run("caption", photo, "--place-only", "--write", "embed", *options)
     assert (tags(photo)["XMP-dc:Description"] == "Our picnic") == (not options)
@@ -133,6 +135,15 @@ def test_embedding_over_boilerplate_shows_in_every_reader_and_is_undone(photo, e
     assert "1 unchanged" in write(preset="embed").stderr and "a person" not in write().stderr
     run("undo", photo)
     assert exiftool("-b", "-EXIF:ImageDescription", photo) == b"OLYMPUS DIGITAL CAMERA   "
+
+
+def test_boilerplate_in_imagemagicks_exif_is_replaced_beside_its_position(tmp_path, exiftool):
+    set_tags(source := write_photo(tmp_path / "a.jpg", 1, 2), "-EXIF:ImageDescription=SONY DSC")
+    Image.new("RGB", (8, 8)).save(photo := tmp_path / "a.png")
+    add_raw_profile(photo, "exif", Image.open(source).info["exif"])
+    save(photo, "embed")
+    assert exiftool("-a", "-b", "-EXIF:ImageDescription", photo).decode() == CAPTION.caption
+    assert read_position(photo).lat == 1
 
 
 def test_a_caption_embedded_later_shows_through_the_sidecar(photo, sidecar, exiftool, write):

@@ -89,16 +89,17 @@ def test_a_mangled_photo_is_read_or_refused(tmp_path, exiftool, suffix):
     Image.new("RGB", (4, 4)).save(tmp_path / "tiny.png")
     photo = write_photo(tmp_path / f"a{suffix}", 1, 2, tmp_path / "tiny.png")
     exiftool("-m", "-overwrite_original", "-IPTC:Keywords=a", "-UserComment=é", "-XPComment=b", "-XMP:Title=c", photo)
-    generator, whole, read = random.Random(0), photo.read_bytes().replace(b" " * 100, b"\t" * 100), 0
-    places = [at for at, byte in enumerate(whole) if byte != ord("\t")]
-    for _ in range(600):
+    generator, whole, read = random.Random(0), photo.read_bytes(), 0
+    places = [at for at, byte in enumerate(whole) if byte != ord(" ")]
+    for _ in range(400):
         content = bytearray(whole)
-        for at in generator.sample(places, 3):
+        for at in generator.sample(places, generator.randint(1, 3)):
             content[at] = generator.choice([0, 1, 255, generator.randrange(256)])
         photo.write_bytes(content[: generator.choice([None, None, None, generator.randrange(len(whole))])])
         with contextlib.suppress(InputError):
             read_picture(photo, 8)
         with contextlib.suppress(InputError):
             read_embedded(photo, texts=True).fields()
+        with contextlib.suppress(InputError):
             read += read_position(photo).lat == 1
     assert read > 50

@@ -3,11 +3,12 @@
 Pillow passes over some of it: extended XMP, ImageMagick's profiles, and chunks that follow the pixels.
 """
 
+import io
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from typing import IO
+from typing import IO, NamedTuple
 
 from geocap.photos.xmp import MAX_XMP_BYTES
 
@@ -22,7 +23,15 @@ _APP1, _APP13, _COMMENT, _START_OF_SCAN = 0xE1, 0xED, 0xFE, 0xDA
 _END_OF_IMAGE = b"\xff\xd9"
 _START_OF_FRAME = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _WITHOUT_CONTENT = frozenset({0x00, 0x01, *range(0xD0, 0xDA)})
-_RAW_PROFILES = frozenset(b"raw profile type " + name for name in (b"xmp", b"exif", b"app1", b"iptc", b"8bim"))
+_PNG_KEYWORDS = {b"xml:com.adobe.xmp": "xmp", b"description": "comments", b"comment": "comments"}
+_RAW_PROFILES = {
+    b"raw profile type xmp": "xmp",
+    b"raw profile type exif": "exif",
+    b"raw profile type app1": "exif",
+    b"raw profile type iptc": "iptc",
+    b"raw profile type 8bim": "iptc",
+}
+_STANDARD_CHUNKS = {"xmp": b"iTXtXML:com.adobe.xmp\0\0\0\0\0", "exif": b"eXIf"}
 _IPTC_RESOURCE = 0x0404
 _IPTC_DATASET = b"\x1c"
 _IPTC_APPLICATION_RECORD = 2
@@ -97,37 +106,62 @@ def _jpeg_segments(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     raise EOFError("it ends before its picture")
 
 
+class _PngBlock(NamedTuple):
+    kind: str
+    """A field of `Blocks`."""
+    content: bytes
+    is_raw_profile: bool
+    span: slice
+    """Of its chunk in the file."""
+
+
 def png_blocks(stream: IO[bytes]) -> Blocks:
-    blocks, room = Blocks(), MAX_XMP_BYTES
-    for kind, content in _png_chunks(stream, (b"eXIf", b"tEXt", b"zTXt", b"iTXt")):
-        keyword, text = (b"", content) if kind == b"eXIf" else _png_text(kind, content, room + 1)
+    found: dict[str, list[bytes]] = {"exif": [], "xmp": [], "iptc": [], "comments": []}
+    for block in _png_blocks(stream):
+        found[block.kind].append(block.content)
+    exif, iptc = b"".join(found["exif"][:1]), b"".join(found["iptc"][:1])
+    return Blocks(exif, found["xmp"], iptc=iptc, comments=found["comments"])
+
+
+def png_with_standard_chunks(png: bytes, kinds: Collection[str]) -> bytes:
+    """Moves "xmp" or "exif" from one of ImageMagick's profiles to the chunk that the PNG standard gives it."""
+    for kind in kinds:
+        blocks = [block for block in _png_blocks(io.BytesIO(png)) if block.kind == kind]
+        if len(blocks) == 1 and blocks[0].is_raw_profile:
+            body, span = _STANDARD_CHUNKS[kind] + blocks[0].content, blocks[0].span
+            chunk = (len(body) - len(b"type")).to_bytes(4) + body + zlib.crc32(body).to_bytes(4)
+            png = png[: span.start] + chunk + png[span.stop :]
+    return png
+
+
+def _png_blocks(stream: IO[bytes]) -> Iterator[_PngBlock]:
+    room = MAX_XMP_BYTES
+    for chunk_type, content, span in _png_chunks(stream, (b"eXIf", b"tEXt", b"zTXt", b"iTXt")):
+        if chunk_type == b"eXIf":
+            yield _PngBlock("exif", content.removeprefix(EXIF_HEADER), False, span)
+            continue
+        keyword, text = _png_text(chunk_type, content, room + 1)
         if (room := room - len(text)) < 0:
             raise ValueError(f"it has over {MAX_XMP_BYTES // 2**20} MB of metadata")
-        if keyword in _RAW_PROFILES:
+        if keyword in _PNG_KEYWORDS:
+            yield _PngBlock(_PNG_KEYWORDS[keyword], text, False, span)
+        elif keyword in _RAW_PROFILES:
             # ImageMagick writes the profile's name, its length, then lines of hexadecimal.
-            hexadecimal = b"".join(text.lstrip().splitlines()[2:])
-            keyword, text = keyword.split()[-1], bytes.fromhex(hexadecimal.decode())
-        if keyword in (b"xml:com.adobe.xmp", b"xmp") or (keyword == b"app1" and text.startswith(_XMP_HEADER)):
-            blocks.xmp.append(text.removeprefix(_XMP_HEADER))
-        elif kind == b"eXIf" or keyword in (b"exif", b"app1"):
-            blocks.exif = blocks.exif or text.removeprefix(EXIF_HEADER)
-        elif keyword in (b"iptc", b"8bim"):
-            blocks.iptc = blocks.iptc or text
-        elif keyword in (b"description", b"comment"):
-            blocks.comments.append(text)
-    return blocks
+            profile = bytes.fromhex(b"".join(text.lstrip().splitlines()[2:]).decode())
+            kind = "xmp" if profile.startswith(_XMP_HEADER) else _RAW_PROFILES[keyword]
+            yield _PngBlock(kind, profile.removeprefix(_XMP_HEADER).removeprefix(EXIF_HEADER), True, span)
 
 
-def _png_chunks(stream: IO[bytes], wanted: tuple[bytes, ...]) -> Iterator[tuple[bytes, bytes]]:
-    stream.seek(len(PNG_SIGNATURE))
+def _png_chunks(stream: IO[bytes], wanted: Collection[bytes]) -> Iterator[tuple[bytes, bytes, slice]]:
+    start = stream.seek(len(PNG_SIGNATURE))
     has_pixels = False
     while len(header := stream.read(8)) == 8 and header[4:] != b"IEND":
-        length, kind = struct.unpack(">I4s", header)
+        length, chunk_type = struct.unpack(">I4s", header)
         end = stream.tell() + length + len(b"CRC.")
-        has_pixels |= kind == b"IDAT"
-        if kind in wanted:
-            yield kind, stream.read(min(length, MAX_XMP_BYTES + 1))
-        stream.seek(end)
+        has_pixels |= chunk_type == b"IDAT"
+        if chunk_type in wanted:
+            yield chunk_type, stream.read(min(length, MAX_XMP_BYTES + 1)), slice(start, end)
+        start = stream.seek(end)
     if not has_pixels:
         raise EOFError("it ends before its picture")
 

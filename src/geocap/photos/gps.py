@@ -19,6 +19,7 @@ from geocap.photos.sidecars import Sidecars
 from geocap.photos.xmp import Xmp
 from geocap.support.errors import ErrorKind, InputError
 from geocap.support.files import PathLike
+from geocap.support.omissions import Omissions
 from geocap.support.progress import log, progress
 from geocap.toponyms.geometry import distance_m
 from geocap.toponyms.position import Position
@@ -143,16 +144,18 @@ def _from_xmp(xmp: Xmp) -> dict[int, Any]:
 
 def positions_of(paths: Iterable[PathLike]) -> list[Position]:
     """The positions of the photos that have one."""
-    positions = []
+    positions, omissions = [], Omissions("the photos")
     for found in progress(list(find_photos(paths)), "Reading positions", "photos"):
         if isinstance(found, InputError):
-            raise found
+            log.warning(found)
+            continue
         try:
             positions.append(read_position(found))
         except NoPositionError:
-            continue
+            omissions.add("photo", "without a position", found.name)
         except InputError as error:
             log.warning(f"{found}: {error}")
+    omissions.report()
     if not positions:
         raise InputError("none of the photos has a GPS position; name a region instead, such as 'monaco'")
     return positions

@@ -5,7 +5,6 @@ import codecs
 import itertools
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, tzinfo
@@ -20,7 +19,7 @@ import tzfpy
 from geocap.photos.gps import NoPositionError, parse_time
 from geocap.support.errors import InputError, first_line
 from geocap.support.files import PathLike, open_bytes
-from geocap.support.progress import log
+from geocap.support.omissions import Omissions
 from geocap.support.records import xml_records
 from geocap.toponyms.geometry import distance_m
 from geocap.toponyms.position import Position, parse_position
@@ -142,7 +141,7 @@ def _zone(name: str) -> tzinfo:
 def _read(path: Path) -> list[list[_Point]]:
     """Its segments, each in order of time. Points that cannot be used are counted and left out."""
     segments: dict[Any, list[_Point]] = {}
-    skipped = Counter[str]()
+    omissions = Omissions(path)
     try:
         with _without_leading_space(path) as trimmed:
             for name, element in xml_records(trimmed, ("trkpt", "rtept", "wpt")):
@@ -150,15 +149,14 @@ def _read(path: Path) -> list[list[_Point]]:
                     continue
                 point = _point(element, path.name)
                 if isinstance(point, str):
-                    skipped[point] += 1
+                    omissions.add("point", point, f"line {element.sourceline}")
                 else:
                     segments.setdefault(element.getparent(), []).append(point)
     except ValueError as error:
         raise InputError(f"{path} is not a usable GPX track ({first_line(error)}); export it again") from None
     if not segments:
         raise InputError(f"{path} has no track points with times and positions; export the recorded track, not a route")
-    if skipped:
-        log.warning(f"{path}: points skipped: {', '.join(f'{count} {why}' for why, count in skipped.most_common())}")
+    omissions.report()
     return [sorted(points) for points in segments.values()]
 
 
@@ -193,5 +191,5 @@ def _point(element: Any, file: str) -> _Point | str:
     except InputError:
         return "without a position"
     if spot.lat == spot.lon == 0:
-        return "at 0,0, where the receiver had no fix"
+        return "at 0,0, which means no fix"
     return _Point(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), spot.lat, spot.lon, file)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from geocap.photos.changes import Changes
-from geocap.photos.containers import jpeg_image_data
+from geocap.photos.containers import jpeg_image_data, png_with_standard_chunks
 from geocap.photos.embedded import EXIF_CAPTION_TAG
 from geocap.photos.exiftool import Tags, exiftool
 from geocap.photos.pictures import open_photo, read_picture
@@ -36,7 +36,12 @@ def embed(photo: Path, before: Tags, changes: Changes, scratch: Path) -> None:
         if not is_list and len(set(before.get(_TAGS[name], ()))) > 1:
             raise InputError(f"it holds several different values of {_TAGS[name]}, {_REMEDY}")
     # ExifTool judges a file by its suffix and reads "%" in an output name as a pattern, so it gets a neutral copy.
-    shutil.copyfile(photo, scratch)
+    if before.get("File:MIMEType") == [b"image/png"]:
+        # Beside one of ImageMagick's profiles it would start a second packet, which would hide the first.
+        kinds = ("xmp", "exif") if "exif_caption" in changes else ("xmp",)
+        scratch.write_bytes(png_with_standard_chunks(photo.read_bytes(), kinds))
+    else:
+        shutil.copyfile(photo, scratch)
     try:
         # Tag by tag rather than as a whole packet, so that ExifTool keeps extended XMP such as depth maps.
         report = exiftool().run(["-E", *_assignments(changes), "-overwrite_original"], scratch)

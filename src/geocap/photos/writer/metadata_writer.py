@@ -138,8 +138,11 @@ class MetadataWriter:
         try:
             if parent not in self._folders:
                 self._folders[parent] = Folder(parent)
-            with self._folders[parent].locked():
-                yield self._folders[parent]
+            folder = self._folders[parent]
+            with folder.locked():
+                if not self._dry_run:
+                    folder.sweep()
+                yield folder
         except OSError as error:
             if error.errno == errno.ENAMETOOLONG:
                 raise InputError("its name is too long to give it a sidecar; shorten it, or embed") from None

@@ -63,7 +63,6 @@ class Folder:
 
         `stamp` is the target's when it was read, or None for a new file.
         """
-        self._sweep_once()
         if stamp:
             target = target.resolve()
             check_not_torn(target)
@@ -90,9 +89,12 @@ class Folder:
         _check_unchanged(target, stamp)
         target.unlink()
 
-    def _sweep_once(self) -> None:
-        """Removes what a killed run left, but not the scratch file of any command that may still be running."""
-        if self._is_swept:
+    def sweep(self) -> None:
+        """Removes what a killed run left, but not the scratch file of any command that may still be running.
+
+        Call it with the lock held. Only the first call does anything.
+        """
+        if self._is_swept or not os.access(self._path, os.R_OK):
             return
         self._is_swept = True
         for name in os.listdir(self._path):  # noqa: PTH208 (a Path for each of thousands of photos is slow)
