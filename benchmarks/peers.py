@@ -99,7 +99,7 @@ def bare_encoder(folder):
     from PIL import Image
     from transformers import SiglipVisionModel
 
-    from geocap.captioner.subject.tower import ENCODER, ENCODER_REVISION
+    from geocap.captioner.subject.tower.layout import ENCODER, ENCODER_REVISION
 
     tower = SiglipVisionModel.from_pretrained(ENCODER, revision=ENCODER_REVISION, dtype=_precision(torch))
     paths = sorted(Path(folder).iterdir())

@@ -6,8 +6,8 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from geocap.captioner.subject.encoder import FLOAT_GRAPH, INT8_GRAPH
-from geocap.captioner.subject.quantization import float_weights, int8_weights
-from geocap.captioner.subject.tower import HEADS, LAYERS, PATCH, PICTURE_SIZE, TOKENS, WIDTH, tensor_shapes
+from geocap.captioner.subject.tower.layout import HEADS, LAYERS, PATCH, PICTURE_SIZE, TOKENS, WIDTH, tensor_shapes
+from geocap.captioner.subject.tower.quantization import float_weights, int8_weights
 
 # Old enough for ONNX Runtime 1.23, the last one for Intel Macs.
 OPSET, IR_VERSION = 18, 8

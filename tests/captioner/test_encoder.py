@@ -12,11 +12,11 @@ import pytest
 from helpers import PALACE_PHOTO, ROOT, in_turn
 from PIL import Image
 
-from geocap.captioner.subject import encoder, tower
+from geocap.captioner.subject import encoder
 from geocap.captioner.subject.encoder import FLOAT_GRAPH, INT8_GRAPH, ImageEncoder
-from geocap.captioner.subject.hub import model_files
-from geocap.captioner.subject.runtime import CPU
-from geocap.captioner.subject.tower import ENCODER, ENCODER_REVISION, TOWER_BYTES, TOWER_START, WEIGHTS_FILE
+from geocap.captioner.subject.tower.hub import model_files
+from geocap.captioner.subject.tower.layout import ENCODER, ENCODER_REVISION, TOWER_BYTES, TOWER_START, WEIGHTS_FILE
+from geocap.captioner.subject.tower.runtime import CPU
 
 ADDRESS = f"/{ENCODER}/resolve/{ENCODER_REVISION}/{WEIGHTS_FILE}"
 FILE_BYTES = TOWER_START + TOWER_BYTES
@@ -191,7 +191,7 @@ def test_the_home_folder_stands_in_for_a_cache_that_cannot_be_written(machine):
 def test_a_model_that_cannot_be_downloaded(machine, server, offline):
     server.routes.clear()
     notice, error = machine.caption(HF_HUB_OFFLINE=offline)[1].splitlines()
-    assert f"{tower.TOWER_BYTES / 1e6:.0f} MB" in notice
+    assert f"{TOWER_BYTES / 1e6:.0f} MB" in notice
     assert "cannot download" in error and "only the place" in error
     assert bool(server.requests) == (offline == "0")
 
@@ -199,7 +199,7 @@ def test_a_model_that_cannot_be_downloaded(machine, server, offline):
 def test_the_runtime_is_imported_with_its_telemetry_off(tmp_path):
     # A stand-in, so that a failure here reports nothing to anyone.
     (tmp_path / "onnxruntime.py").write_text("import os; print(os.environ.get('ORT_DISABLE_TELEMETRY'))")
-    program = "import os, geocap.captioner.subject.runtime; print(os.environ.get('ORT_DISABLE_TELEMETRY'))"
+    program = "import os, geocap.captioner.subject.tower.runtime; print(os.environ.get('ORT_DISABLE_TELEMETRY'))"
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     result = subprocess.run([sys.executable, "-c", program], env=environment, cwd=tmp_path, capture_output=True)
     assert result.stdout.split() == [b"1", b"None"]

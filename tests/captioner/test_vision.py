@@ -1,25 +1,9 @@
 import contextlib
 import sqlite3
 
-import numpy as np
 from helpers import PALACE_PHOTO, write_photo
 
 import geocap
-from geocap.captioner.subject.vocabulary import EMBEDDINGS_FILE, read_vocabulary, vocabulary
-from geocap.toponyms.taxonomy import TYPES
-
-
-def test_the_vocabulary_matches_its_embeddings_and_the_taxonomy():
-    entries = list(read_vocabulary())
-    assert len(entries) == len(np.load(EMBEDDINGS_FILE)) > 1000
-    assert {kind for entry in entries for kind in entry.subject.place_types} <= set(TYPES)
-
-
-def test_an_unsure_picture_gets_the_more_general_phrase():
-    embeddings = dict(zip((entry.prompt for entry in read_vocabulary()), np.load(EMBEDDINGS_FILE), strict=True))
-    assert vocabulary().subject(embeddings["a giraffe"].astype(np.float32)).phrase == "a giraffe"
-    blend = sum(embeddings[name].astype(np.float32) for name in ("a giraffe", "a zebra", "a lion", "a hyena", "a fox"))
-    assert vocabulary().subject(0.5 * blend / np.linalg.norm(blend)).phrase in ("a wild animal", "an animal")
 
 
 def test_the_subject_comes_from_the_picture(tmp_path, rows):

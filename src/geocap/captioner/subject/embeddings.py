@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from geocap.captioner.subject.tower import ENCODER_REVISION, WIDTH
+from geocap.captioner.subject.tower.layout import ENCODER_REVISION, WIDTH
 from geocap.support.errors import first_line
 from geocap.support.progress import log
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from geocap.captioner.subject.runtime import CPU, Session, installed_gpu
-from geocap.captioner.subject.tower import PICTURE_SIZE
-from geocap.captioner.subject.weights import load_float, load_int8
+from geocap.captioner.subject.tower.layout import PICTURE_SIZE
+from geocap.captioner.subject.tower.runtime import CPU, Session, installed_gpu
+from geocap.captioner.subject.tower.weights import load_float, load_int8
 from geocap.support.errors import first_line
 from geocap.support.executor import on_threads
 from geocap.support.progress import log

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from geocap.captioner.subject.embeddings import Embedding, EmbeddingCache
-from geocap.captioner.subject.tower import PICTURE_SIZE
-from geocap.captioner.subject.vocabulary import Subject, vocabulary
+from geocap.captioner.subject.reader import subject_reader
+from geocap.captioner.subject.tower.layout import PICTURE_SIZE
+from geocap.captioner.subject.vocabulary import Subject
 from geocap.photos.pictures import read_picture
 from geocap.support.errors import InputError, first_line
 
@@ -54,7 +55,7 @@ class SubjectRecognizer:
         computed = iter(self._encoder.embed(new).astype(np.float16) if new else ())
         embeddings = [next(computed) if glance.embedding is None else glance.embedding for glance in glances]
         self._cache.put([(key, e) for glance, e in zip(glances, embeddings, strict=True) for key in glance.keys])
-        return [vocabulary().subject(embedding.astype(np.float32)) for embedding in embeddings]
+        return [subject_reader().read(embedding.astype(np.float32)) for embedding in embeddings]
 
     @cached_property
     def _encoder(self) -> "ImageEncoder":

@@ -1,25 +1,25 @@
-"""Naming what a picture is of, as specifically as its embedding allows."""
+"""What can be said of a picture. subjects.txt describes its own format."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
-from geocap.captioner.subject.tower import PICTURE_SIZE as PICTURE_SIZE
+from geocap.captioner.subject.tower.layout import PICTURE_SIZE as PICTURE_SIZE
 
 VOCABULARY_FILE = Path(__file__).parents[1] / "data" / "subjects.txt"
-EMBEDDINGS_FILE = VOCABULARY_FILE.with_suffix(".npy")
 
-# The encoder's own logit scale.
-_SHARPNESS = 112.0
-# A phrase, with everything below it, must hold this share of all probability and of its parent's.
-_MIN_SHARE = 0.3
-_MIN_SHARE_OF_PARENT = 0.5
-# Naming a mapped object claims more than naming its kind.
-_MIN_SHARE_TO_IDENTIFY = 0.45
+_TYPE_LIST = re.compile(r"([@&?+])([^@&?+]*)")
+
+
+class Impression(Protocol):
+    """All that a picture might be of, from which its subject was chosen."""
+
+    @property
+    def evidence(self) -> Mapping[str, float]: ...
+
+    def given(self, weights: Mapping[str, float]) -> "Subject": ...
 
 
 @dataclass(frozen=True)
@@ -29,74 +29,92 @@ class Subject:
     broader: tuple[str, ...] = ()
     """The more general phrases above it, nearest first."""
     place_types: tuple[str, ...] = ()
-    """The types of mapped place that the picture may be of."""
+    """The types of mapped place that may be named as what the picture is of."""
+    conditions: str | None = None
+    """Such as "in snow", to follow the phrase. "At sunset" means a low sun: a picture cannot tell it from sunrise."""
+    keywords: tuple[str, ...] = ()
+    """The phrase and its broader ones without their articles, then whatever else is plainly in the picture."""
+    confidence: float = 1.0
+    """The probability that the phrase is right."""
+    alternatives: tuple[str, ...] = ()
+    """Other likely phrases, the likeliest first."""
+    impression: Impression | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def evidence(self) -> Mapping[str, float]:
+        """For each type in the taxonomy, the probability that the picture fits a mapped place of that type.
+
+        They do not sum to 1: a church fits "church", "cathedral" and "building" alike. Empty without a picture.
+        """
+        return self.impression.evidence if self.impression else {}
+
+    def given(self, weights: Mapping[str, float]) -> "Subject":
+        """The subject of the same picture, knowing which types of mapped place are at hand.
+
+        A weight is how many times likelier than usual a photo from here is to show that type, so 1 says nothing.
+        Above 3.5, a type takes the place of its look-alike: `{"pond": 5}` makes a canal a pond, but not a dog.
+        The weights replace any that were given before, and the new confidence is only as good as they are.
+        """
+        return self.impression.given(weights) if self.impression else self
 
 
-UNKNOWN_SUBJECT = Subject("a scene")
+UNKNOWN_SUBJECT = Subject("a scene", confidence=0.0)
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """The types of mapped place that a phrase speaks of."""
+
+    certain: tuple[str, ...] = ()
+    """It is one of these. The first is the type that the phrase names."""
+    look_alikes: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+    identifies: bool = False
+    """Whether a mapped object of a certain type may be named as the one in the picture."""
 
 
 @dataclass(frozen=True)
 class Entry:
-    prompt: str
-    subject: Subject
-    parent: int | None
+    phrase: str
+    prompts: tuple[str, ...]
+    broader: tuple[str, ...]
+    also_true: tuple[str, ...]
+    is_vague: bool
+    is_rare: bool
+    kinds: Kinds
 
 
 def read_vocabulary() -> Iterator[Entry]:
-    above: list[tuple[int, Subject]] = []
-    count = 0
+    """Each entry comes after those above it."""
+    above: list[Entry] = []
     for line in VOCABULARY_FILE.read_text(encoding="utf-8").splitlines():
         if line.startswith("#"):
             continue
         del above[(len(line) - len(line.lstrip())) // 2 :]
-        parent, general = above[-1] if above else (None, None)
-        phrases, has_types, types = line.partition("@")
-        place_types = tuple(filter(None, types.split(","))) if has_types or not general else general.place_types
-        broader = (general.phrase, *general.broader) if general else ()
-        for item in phrases.split(";"):
-            prompt, _, phrase = (part.strip() for part in item.partition("="))
-            subject = Subject(phrase or prompt, broader, place_types)
-            yield Entry(prompt, subject, parent)
-            count += 1
-        above.append((count - 1, subject))
+        broader = tuple(entry.phrase for entry in reversed(above))
+        kinds = _kinds(line) or (above[-1].kinds if above else Kinds())
+        entries = [_entry(item, broader, kinds) for item in _TYPE_LIST.sub("", line).split(";")]
+        yield from entries
+        above.append(entries[-1])
 
 
-class SubjectVocabulary:
-    def __init__(self) -> None:
-        self._entries = list(read_vocabulary())
-        self._embeddings = np.load(EMBEDDINGS_FILE).astype(np.float32)
-        self._children: dict[int | None, list[int]] = {}
-        for i, entry in enumerate(self._entries):
-            self._children.setdefault(entry.parent, []).append(i)
-
-    def subject(self, embedding: NDArray[np.float32]) -> Subject:
-        """Walk down from the most general phrases for as long as one branch is clearly the likeliest."""
-        logits = _SHARPNESS * (self._embeddings @ embedding)
-        weights = np.exp(logits - logits.max())
-        own: list[float] = (weights / weights.sum()).tolist()
-        shares = own.copy()
-        for i in reversed(range(len(shares))):
-            if (parent := self._entries[i].parent) is not None:
-                shares[parent] += shares[i]
-        chosen = max(self._children[None], key=shares.__getitem__)
-        if shares[chosen] < _MIN_SHARE:
-            return UNKNOWN_SUBJECT
-        while chosen in self._children:
-            child = max(self._children[chosen], key=shares.__getitem__)
-            if shares[child] < max(_MIN_SHARE, _MIN_SHARE_OF_PARENT * shares[chosen]):
-                break
-            chosen = child
-        subject = self._entries[chosen].subject
-        same_kind = (p for p, entry in zip(own, self._entries, strict=True) if _overlap(entry.subject, subject))
-        if subject.place_types and sum(same_kind) < _MIN_SHARE_TO_IDENTIFY:
-            return Subject(subject.phrase, subject.broader)
-        return subject
+def without_article(phrase: str) -> str:
+    return phrase.removeprefix("a ").removeprefix("an ").removeprefix("the ")
 
 
-def _overlap(subject: Subject, other: Subject) -> bool:
-    return any(kind in other.place_types for kind in subject.place_types)
+def _entry(item: str, broader: tuple[str, ...], kinds: Kinds) -> Entry:
+    own, _, others = item.strip().partition(">")
+    prompts = _listed(own.lstrip("~!"), "|")
+    return Entry(prompts[0], prompts, broader, _listed(others, ","), own.startswith("~"), own.startswith("!"), kinds)
 
 
-@cache
-def vocabulary() -> SubjectVocabulary:
-    return SubjectVocabulary()
+def _kinds(line: str) -> Kinds | None:
+    lists = {mark: _listed(names, ",") for mark, names in _TYPE_LIST.findall(line)}
+    if not lists:
+        return None
+    named = lists.get("@", ())
+    return Kinds(named or lists.get("&", ()), lists.get("?", ()), lists.get("+", ()), identifies=bool(named))
+
+
+def _listed(text: str, separator: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(separator))))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from geocap.captioner.subject.hub import model_files
+from geocap.captioner.subject.tower.hub import model_files
 from geocap.support.errors import ModelError, first_line
 from geocap.support.extras import needs_extra
 

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from geocap.captioner.subject.hub import fetch_tower
-from geocap.captioner.subject.quantization import float_weights, int8_weights
-from geocap.captioner.subject.tower import ENCODER_REVISION
+from geocap.captioner.subject.tower.hub import fetch_tower
+from geocap.captioner.subject.tower.layout import ENCODER_REVISION
+from geocap.captioner.subject.tower.quantization import float_weights, int8_weights
 from geocap.support.errors import ModelError, first_line
 from geocap.support.files import SCRATCH_PATTERN, replacing
 from geocap.support.formats import StoredFormat

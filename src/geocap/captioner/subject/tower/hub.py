@@ -7,8 +7,8 @@ from pathlib import Path
 
 import huggingface_hub
 
-from geocap.captioner.subject import tower
-from geocap.captioner.subject.tower import ENCODER, ENCODER_REVISION, WEIGHTS_FILE, TowerFile
+from geocap.captioner.subject.tower import layout
+from geocap.captioner.subject.tower.layout import ENCODER, ENCODER_REVISION, WEIGHTS_FILE, TowerFile
 from geocap.support.errors import ModelError, ServiceError, first_line
 from geocap.support.progress import log
 from geocap.support.settings import Settings
@@ -30,7 +30,7 @@ def fetch_tower(folder: Path, home: Path) -> TowerFile:
     """The image tower, checked: from the hub's cache if the whole model is there, else downloaded into `folder`."""
     own = TowerFile(folder / "tower.float32")
     whole = huggingface_hub.try_to_load_from_cache(ENCODER, WEIGHTS_FILE, revision=ENCODER_REVISION)
-    copies = [own, TowerFile(Path(whole), tower.TOWER_START)] if isinstance(whole, str) else [own]
+    copies = [own, TowerFile(Path(whole), layout.TOWER_START)] if isinstance(whole, str) else [own]
     if intact := next(filter(TowerFile.is_intact, copies), None):
         return intact
 
@@ -38,11 +38,13 @@ def fetch_tower(folder: Path, home: Path) -> TowerFile:
     from geocap.support.http import Http
 
     http = Http(Settings.load(home))
-    with _downloading(ENCODER, f"{tower.TOWER_BYTES / 10**6:.0f} MB"):
+    with _downloading(ENCODER, f"{layout.TOWER_BYTES / 10**6:.0f} MB"):
         # The hub's client knows the user's mirror and offline mode, and finds the server that holds the file.
         url = huggingface_hub.hf_hub_url(ENCODER, WEIGHTS_FILE, revision=ENCODER_REVISION)
         location = huggingface_hub.get_hf_file_metadata(url, timeout=_LOCATING_S).location
-        download(http, location, own.path, Wanted("sha256", tower.TOWER_SHA256, tower.TOWER_BYTES, tower.TOWER_START))
+        download(
+            http, location, own.path, Wanted("sha256", layout.TOWER_SHA256, layout.TOWER_BYTES, layout.TOWER_START)
+        )
     return own
 
 

@@ -1,0 +1,44 @@
+"""Light, weather and season, where a picture is clear about them."""
+
+import re
+from dataclasses import dataclass
+
+from geocap.captioner.subject.prompts import EmbeddedPrompts, Ensemble, Vector, photo_of, read_lists, softmax
+from geocap.captioner.subject.vocabulary import Entry
+
+# Against all the other conditions and their rivals. A patch of snow in a green field reaches about 0.4.
+_MIN_PROBABILITY = 0.5
+
+
+@dataclass(frozen=True)
+class Condition:
+    phrase: str
+    keyword: str
+    wordings: list[str]
+    implied_by: list[str]
+
+    def adds_to(self, entry: Entry) -> bool:
+        said = " ".join((entry.phrase, *entry.broader))
+        return not any(re.search(rf"\b{beginning}", said) for beginning in self.implied_by)
+
+
+def _conditions() -> list[Condition]:
+    return [Condition(**fields) for fields in read_lists("conditions")["conditions"]]
+
+
+def condition_ensembles() -> list[Ensemble]:
+    lists = read_lists("conditions")
+    wordings = [wording for condition in _conditions() for wording in condition.wordings] + lists["rivals"]
+    return [[photo_of(wording.format(scene)) for scene in lists["scenes"]] for wording in wordings]
+
+
+class ConditionDetector:
+    def __init__(self) -> None:
+        self._prompts, self._conditions = EmbeddedPrompts("conditions"), _conditions()
+
+    def detect(self, embedding: Vector) -> Condition | None:
+        probabilities = iter(softmax(self._prompts.logits(embedding)).tolist())
+        for condition in self._conditions:
+            if sum(next(probabilities) for _ in condition.wordings) >= _MIN_PROBABILITY:
+                return condition
+        return None

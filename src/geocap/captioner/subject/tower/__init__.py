@@ -1,0 +1,1 @@
+"""The pretrained image tower: its weights, and the runtime that runs them."""
