@@ -12,7 +12,7 @@ from geocap.captioner.models.pointer.candidates import SUBJECT_GROUPS
 from geocap.captioner.subject.prompts import EMBEDDINGS_FILE, read_lists
 from geocap.captioner.subject.reader import NOT_SCENES, ensembles_checksum, subject_reader
 from geocap.captioner.subject.recognizer import SubjectRecognizer
-from geocap.captioner.subject.vocabulary import UNKNOWN_SUBJECT, Subject, read_vocabulary
+from geocap.captioner.subject.vocabulary import UNKNOWN_SUBJECT, Subject, read_vocabulary, subject_with_keyword
 from geocap.support.errors import InputError
 from geocap.toponyms.taxonomy import TYPES
 
@@ -77,6 +77,14 @@ def test_a_rare_subject_needs_more_evidence():
 def test_alternatives_say_something_else():
     shares = shares_of({"a canal": 0.6, "a lake in a park": 0.25, "a river": 0.14, "a dog": 0.01})
     assert TREE.alternatives(shares, TREE.numbers["a canal"]) == ("a lake in a park", "a river")
+
+
+def test_a_stored_keyword_leads_back_to_its_subject():
+    assert subject_with_keyword("stone church") == Subject(
+        "a stone church", named("a stone church").broader, ("church",)
+    )
+    assert subject_with_keyword("parish church with a tower").phrase == "a parish church with a tower"
+    assert subject_with_keyword("Paris") is None
 
 
 def test_real_pictures(home):

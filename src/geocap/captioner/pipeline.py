@@ -16,7 +16,8 @@ from geocap.captioner.recall import earlier_subject
 from geocap.captioner.requests import Request
 from geocap.captioner.results import Caption
 from geocap.captioner.subject.recognizer import PreparedPicture, SubjectRecognizer
-from geocap.captioner.subject.vocabulary import PICTURE_SIZE, Subject
+from geocap.captioner.subject.tower.layout import PICTURE_SIZE
+from geocap.captioner.subject.vocabulary import Subject
 from geocap.photos.gps import NoPositionError, read_position
 from geocap.photos.pictures import check_file, check_photo, read_picture
 from geocap.support.errors import Failure, InputError

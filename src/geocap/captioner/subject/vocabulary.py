@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Protocol
-
-from geocap.captioner.subject.tower.layout import PICTURE_SIZE as PICTURE_SIZE
 
 VOCABULARY_FILE = Path(__file__).parents[1] / "data" / "subjects.txt"
 
@@ -83,6 +82,11 @@ class Entry:
     is_rare: bool
     kinds: Kinds
 
+    @property
+    def subject(self) -> Subject:
+        """As of a picture that is surely of this."""
+        return Subject(self.phrase, self.broader, self.kinds.certain if self.kinds.identifies else ())
+
 
 def read_vocabulary() -> Iterator[Entry]:
     """Each entry comes after those above it."""
@@ -96,6 +100,20 @@ def read_vocabulary() -> Iterator[Entry]:
         entries = [_entry(item, broader, kinds) for item in _TYPE_LIST.sub("", line).split(";")]
         yield from entries
         above.append(entries[-1])
+
+
+def subject_with_keyword(keyword: str) -> Subject | None:
+    """The subject whose first keyword this is. It may be one that was once said, and is now only a prompt."""
+    return _subjects_by_keyword().get(keyword)
+
+
+@cache
+def _subjects_by_keyword() -> dict[str, Subject]:
+    return {
+        without_article(prompt): replace(entry.subject, phrase=prompt)
+        for entry in read_vocabulary()
+        for prompt in entry.prompts
+    }
 
 
 def without_article(phrase: str) -> str:
