@@ -23,8 +23,19 @@ NEVER_NAMED = {"atm", "toilets", "parking", "bench", "vending_machine", "bus_sto
 ELLIPSOID = pyproj.Geod(ellps="WGS84")
 
 
+def read_members(path, wanted):
+    shapes = {}
+    for item in osmium.FileProcessor(path).with_locations().with_filter(osmium.filter.IdFilter(i for _, i in wanted)):
+        if item.is_node():
+            shapes["n", item.id] = shapely.Point(item.lon, item.lat)
+        elif item.is_way() and all(node.location.valid() for node in item.nodes):
+            line = [(node.lon, node.lat) for node in item.nodes]
+            shapes["w", item.id] = (shapely.Polygon if item.is_closed() else shapely.LineString)(line)
+    return shapes
+
+
 def read_objects(path, to_metres):
-    factory, objects = osmium.geom.WKBFactory(), {}
+    factory, objects, sites = osmium.geom.WKBFactory(), {}, {}
     for item in osmium.FileProcessor(path).with_areas().with_filter(osmium.filter.KeyFilter("name")):
         with contextlib.suppress(RuntimeError):
             if item.is_area():
@@ -35,9 +46,16 @@ def read_objects(path, to_metres):
                 key, shape = f"way/{item.id}", shapely.LineString(line * 2 if len(line) == 1 else line)
             elif item.is_node():
                 key, shape = f"node/{item.id}", shapely.Point(item.lon, item.lat)
+            elif item.is_relation() and item.tags.get("type") in ("site", "building"):
+                sites[f"relation/{item.id}"] = dict(item.tags), [(member.type, member.ref) for member in item.members]
+                continue
             else:
                 continue
             objects[key] = dict(item.tags), shapely.transform(shape, to_metres, interleaved=False)
+    members = read_members(path, {member for _, listed in sites.values() for member in listed})
+    for key, (tags, listed) in sites.items():
+        shape = shapely.GeometryCollection([members[member] for member in listed if member in members])
+        objects[key] = tags, shapely.transform(shape, to_metres, interleaved=False)
     return objects
 
 

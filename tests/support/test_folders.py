@@ -50,3 +50,10 @@ def test_a_storage_devices_own_folders_get_no_sidecars(tmp_path, run, name):
     captioned(run, tmp_path / "share", "--write", "xmp")
     assert [path.name for path in tmp_path.rglob("*.xmp")] == ["a.jpg.xmp"]
     assert "another format" not in captioned(run, tmp_path / "share")[1]
+
+
+def test_a_name_with_no_room_for_a_sidecars_suffix(tmp_path, run):
+    names = ["a.jpg", "b" * 248 + ".jpg", "c.jpg"]
+    for name in names:
+        write_photo(tmp_path / "trip" / name, 48.85, 2.35)
+    assert captioned(run, tmp_path / "trip")[0] == names

@@ -2,7 +2,10 @@ import hashlib
 
 import pytest
 import shapely
-from helpers import at, in_turn, write_photo, write_town
+from click.testing import CliRunner
+from helpers import at, in_turn, where, write_photo, write_town
+
+from geocap.cli import geocap as command_line
 
 
 @pytest.fixture
@@ -80,3 +83,37 @@ def test_a_region_replaces_only_itself(extract, tmp_path, run, rows):
         "testshire": "table",
         "testshire-2": "osm",
     }
+
+
+SIGHTS = "qid,name,kind,latitude,longitude,fame_rank\nQ7,Test Abbey,sacred,{},{},100\n".format(*at(0, 0))
+
+
+@pytest.fixture
+def world_list(server, monkeypatch):
+    server.routes["/places.csv"] = SIGHTS
+    monkeypatch.setenv("GEOCAP_LANDMARKS_URL", f"{server.url}/places.csv")
+
+
+def test_the_world_list_is_downloaded_once(world_list, server, run, rows):
+    assert "geocap places add landmarks" in run("caption", *where(0, 0)).stderr
+    for _ in range(2):
+        assert [(row["name"], row["places"]) for row in rows("places", "add", "landmarks")] == [("landmarks", 1)]
+    assert len(server.requests) == 1 and "Test Abbey" in run("caption", *where(0, 0)).stdout
+
+
+@pytest.mark.parametrize("reply", [(404, "", {}), "<html>Sign in</html>", (200, SIGHTS, {"Content-Length": 999})])
+def test_a_failed_download_of_the_list_adds_nothing(world_list, server, run, rows, reply):
+    server.routes["/places.csv"] = reply
+    run("places", "add", "landmarks", status=1)
+    assert rows("places", "list") == []
+
+
+def test_for_photos_offers_the_world_list(extract, world_list, server, tmp_path, run, rows, monkeypatch):
+    photo = write_photo(tmp_path / "a.jpg", *at(10, 10))
+    run("places", "add", "testshire")
+    assert "places add landmarks" in run("places", "add", "--for", photo).stderr
+    monkeypatch.setattr("geocap.cli.places._can_ask", lambda: True)
+    CliRunner().invoke(command_line, ["places", "add", "--for", str(photo)], input="n\n")
+    assert not server.hits("/places.csv")
+    CliRunner().invoke(command_line, ["places", "add", "--for", str(photo)], input="y\n")
+    assert [row["format"] for row in rows("places", "list")] == ["osm", "landmarks"]

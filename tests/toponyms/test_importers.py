@@ -171,3 +171,21 @@ def test_a_bad_line_of_a_geonames_dump_is_counted(tmp_path, run, rows):
     (tmp_path / "XX.txt").write_text(f"{line}\n{line[:20]}\n")
     assert "left out 1 line" in run("places", "add", tmp_path / "XX.txt").stderr
     assert rows("places", "list")[0]["places"] == 1
+
+
+def test_a_sight_of_several_buildings_is_drawn_as_them(tmp_path, run):
+    def site(number, members, **tags):
+        listed = "".join(f'<member type="{kind}" ref="{ref}" role=""/>' for kind, ref in members)
+        return f'<relation id="{number}">{listed}{tagged(tags)}</relation>'
+
+    objects = [
+        *map(node, (1, 2, 3, 4), square(0, 0, 20)),
+        node(5, (300, 0)),
+        way(1, [1, 2, 3, 4, 1], building="yes"),
+        site(1, [("way", 1), ("node", 5)], type="site", tourism="museum", name="Two Site Museum"),
+        site(2, [("node", 5)], type="site", site="stop_area", name="Stops"),
+        site(3, [("way", 9)], type="building", building="church", name="Lost Church"),
+    ]
+    assert "1 site whose members" in run("places", "add", write_osm(tmp_path / "sites.osm", objects)).stderr
+    seen = [PlaceIndex().near(Position(*at(east, 0)), radius_m=500) for east in (0, 150, 290)]
+    assert [(one.place.type, round(one.distance_m, -1)) for (one,) in seen] == [("museum", gap) for gap in (0, 130, 10)]

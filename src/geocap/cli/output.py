@@ -1,7 +1,7 @@
 """Printing results."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 import click
@@ -29,7 +29,7 @@ _FLAGS: dict[str | None, str] = {
     ErrorKind.TOO_FEW_WORDS: "--words",
     ErrorKind.NO_BASELINE: "--method",
     ErrorKind.WORKER_DIED: "--workers 1",
-    "towns_only": "geocap places add --for PHOTOS",
+    "towns_only": "'geocap places add landmarks' for the world's sights, or 'geocap places add --for PHOTOS'",
 }
 
 
@@ -58,16 +58,23 @@ def print_batch(results: Iterable[R], write: Callable[[Iterable[R]], None]) -> N
         raise click.exceptions.Exit(1)
 
 
-def add_each(items: Sequence[str], add: Callable[[str], object], format: str, columns: Sequence[str]) -> None:
-    """List what was added. One item that fails does not stop the others."""
-    added = []
+def add_each(
+    items: Sequence[str],
+    add: Callable[[str], object],
+    format: str,
+    columns: Sequence[str],
+    optional: Collection[str] = (),
+) -> None:
+    """List what was added. One item that fails does not stop the others, and an `optional` one is only named."""
+    added, has_failed = [], False
     for item in items:
         try:
             added.append(vars(add(item)))
         except (InputError, ServiceError) as error:
             log.error(error)
+            has_failed |= item not in optional
     print_rows(added, format, columns)
-    if len(added) < len(items):
+    if has_failed:
         raise click.exceptions.Exit(1)
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from geocap.toponyms.place import Place
     from geocap.toponyms.remote.geofabrik import Geofabrik
 
+_LANDMARKS = "landmarks"
 _SOURCE_COLUMNS = ("name", "format", "places", "bounds", "origin")
 _limit_option = click.option(
     "--limit", type=click.IntRange(min=1), default=20, show_default=True, help="The most places to print."
@@ -47,15 +48,17 @@ def places() -> None:
 def add(items: tuple[str, ...], for_photos: bool, yes: bool, name: str | None, credit: str | None, format: str) -> None:
     """Import a map file (OpenStreetMap, GeoNames, CSV, GeoJSON), or download a region such as "monaco".
 
-    Adding the same file or region again replaces it.
+    "landmarks" downloads a list of the world's sights. Adding the same file or region again replaces it.
     """
     if name and (len(items) > 1 or for_photos):
         raise click.UsageError("--name fits one file only")
+
+    from geocap.support.settings import Settings
+
     index = _index()
 
     @cache
     def geofabrik() -> "Geofabrik":
-        from geocap.support.settings import Settings
         from geocap.toponyms.remote.geofabrik import Geofabrik
 
         return Geofabrik(index, Settings.load())
@@ -63,9 +66,29 @@ def add(items: tuple[str, ...], for_photos: bool, yes: bool, name: str | None, c
     def add_one(item: str) -> object:
         if not for_photos and (Path(item).is_file() or "." in item or Path(item).is_absolute()):
             return index.add(item, name=name, credit=credit)
+        if item.lower() == _LANDMARKS:
+            from geocap.toponyms.remote.landmarks import add_landmarks
+
+            return add_landmarks(index, Settings.load())
         return geofabrik().add(geofabrik().region(item))
 
-    add_each(_regions_for(items, index, geofabrik, yes) if for_photos else items, add_one, format, _SOURCE_COLUMNS)
+    if for_photos:
+        add_each(_wanted_for(items, index, geofabrik, yes), add_one, format, _SOURCE_COLUMNS, optional=[_LANDMARKS])
+    else:
+        add_each(items, add_one, format, _SOURCE_COLUMNS)
+
+
+def _wanted_for(
+    paths: Sequence[str], index: "PlaceIndex", geofabrik: Callable[[], "Geofabrik"], yes: bool
+) -> list[str]:
+    wanted = _regions_for(paths, index, geofabrik, yes)
+    if all(source.format != "landmarks" for source in index.sources()):
+        offer = "a list of 70,000 sights all over the world, 25 MB"
+        if yes or (_can_ask() and click.confirm(f"Add {offer}?", default=True, err=True)):
+            wanted.append(_LANDMARKS)
+        else:
+            log.info(f"'geocap places add landmarks' adds {offer}")
+    return wanted
 
 
 def _regions_for(
@@ -151,6 +174,7 @@ def _place_row(place: "Place") -> dict[str, Any]:
     return {field: getattr(place, field) for field in fields} | {
         "state": place.state_name,
         "other_names": place.all_names[1:],
+        "fame": round(place.fame, 3),
         "area_m2": round(place.area_m2),
         "radius_m": round(place.radius_m),
     }

@@ -23,6 +23,10 @@ class Settings:
     duckduckgo_url: str = ""
     overpass_url: str = "https://overpass-api.de/api/interpreter"
     geofabrik_url: str = "https://download.geofabrik.de/index-v1.json"
+    landmarks_url: str = (
+        "https://raw.githubusercontent.com/Flightmussy/detourmap-places/"
+        "38aff348595f5e671f4812a4dab3b43f02893a68/data/places.csv"
+    )
     allowed_hosts: str = ""
     """Private hosts, as host:port with commas between, that search results may lead to."""
     deadline_s: float = 30.0

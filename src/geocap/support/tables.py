@@ -56,6 +56,8 @@ class Row:
     """Non-empty cells by standard column name."""
     fault: str | None = None
     """Why its cells cannot be trusted to stand under the right columns."""
+    columns: Sequence[str] = ()
+    """The table's, by standard name."""
 
     def check(self) -> None:
         if self.fault:
@@ -79,10 +81,10 @@ def read_table(path: Path, *layouts: Sequence[str], tests: Mapping[str, ColumnTe
         blanks = {column: "" for column in _KEPT_WHEN_EMPTY if column in columns}
         for number, (line, values) in enumerate(itertools.chain(first, records), 1):
             if values is None:
-                yield Row(number, line, {}, _BAD_QUOTES)
+                yield Row(number, line, {}, _BAD_QUOTES, columns)
             else:
                 cells = blanks | {column: value for column, value in zip(columns, values, strict=False) if value}
-                yield Row(number, line, cells, _TOO_MANY_CELLS if any(values[len(columns) :]) else None)
+                yield Row(number, line, cells, _TOO_MANY_CELLS if any(values[len(columns) :]) else None, columns)
 
 
 def _bounded(lines: Iterable[str], path: Path) -> Iterator[str]:

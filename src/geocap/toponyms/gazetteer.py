@@ -16,8 +16,15 @@ from geocap.toponyms.place import Place
 
 DATA_FILE = Path(__file__).parent / "data" / "gazetteer.npz"
 
+# A borough of millions is one point, which says little about where its edges are.
+MOST_DISTRICT_RADIUS_M = 2_000
+
 _METRES_PER_DEGREE = math.radians(EARTH_RADIUS_M)
-_STATE_SEARCH_M = (15_000, 60_000, 250_000)
+_COUNTRY_SEARCH_M = (15_000, 60_000, 250_000)
+# Further from any town than half of this, a border can run anywhere between them.
+_STATE_SEARCH_M = (15_000,)
+# The Antarctic Treaty's area. Time zones there follow the claims, which it suspends.
+_ANTARCTIC_LATITUDE = -60
 
 
 class Gazetteer:
@@ -46,14 +53,18 @@ class Gazetteer:
         return [self.place(row) for row in self._rows_near(lat, lon, radius_m)[0].tolist()]
 
     def cities_covering(self, lat: float, lon: float, margin_m: float) -> list[Place]:
-        """Cities so large that they reach this far, though their centres are kilometres away."""
+        """Cities that reach this far, by their size or by a district, though their centres are kilometres away."""
         rows, distances = self._rows_near(lat, lon, 40_000)
         large = self._population[rows] > 500_000
         cities = zip(map(self.place, rows[large].tolist()), distances[large], strict=True)
-        return [city for city, distance in cities if distance < 1.3 * city.built_up_radius_m + margin_m]
+        parents = set(self._parent[rows[distances <= MOST_DISTRICT_RADIUS_M + margin_m]].tolist()) - {-1}
+        by_size = [city for city, distance in cities if distance < 1.3 * city.built_up_radius_m + margin_m]
+        return by_size + [self.place(row) for row in sorted(parents)]
 
     def country_code(self, lat: float, lon: float) -> str | None:
         """None on the open sea, and where the claims of two countries overlap."""
+        if lat < _ANTARCTIC_LATITUDE:
+            return None if self.is_open_sea(lat, lon) else "AQ"
         claims = {tuple(self._zones.get(zone, ())) for zone in tzfpy.get_tzs(lon, lat)} - {()}
         if len(claims) != 1:
             return None
@@ -72,15 +83,20 @@ class Gazetteer:
         name, geonames_id = self._countries[code]
         return Place(name, "country", lat, lon, f"geonames/{geonames_id}", country_code=code, credit=GEONAMES_CREDIT)
 
-    def state(self, lat: float, lon: float, country_code: str, name: str | None = None) -> Place | None:
-        """The state of this name, or else the one that the settlements all around agree on."""
-        if not name:
-            region = self._agreed_region(lat, lon, (country_code,), by_country=False)
-            name = None if region is None else self._regions[region][1]
-        geonames_id = self._state_ids.get((country_code, name or ""))
-        if not name or geonames_id is None:
+    def state(self, lat: float, lon: float, country_code: str, name: str) -> Place | None:
+        geonames_id = self._state_ids.get((country_code, name))
+        if geonames_id is None:
             return None
         return Place(name, "state", lat, lon, geonames_id and f"geonames/{geonames_id}", credit=GEONAMES_CREDIT)
+
+    def state_of_towns_around(self, lat: float, lon: float, country_code: str) -> str | None:
+        """None unless towns are close, and agree."""
+        region = self._agreed_region(lat, lon, (country_code,), by_country=False)
+        return None if region is None else self._regions[region][1] or None
+
+    def state_with_id(self, country_code: str, geonames_id: int) -> str | None:
+        found = (name for code, name, state_id in self._regions if (code, state_id) == (country_code, str(geonames_id)))
+        return next(found, None)
 
     @cached_property
     def name_keys(self) -> tuple[list[str], list[int]]:
@@ -89,7 +105,7 @@ class Gazetteer:
         return [key for key, _ in pairs], [row for _, row in pairs]
 
     def _agreed_region(self, lat: float, lon: float, codes: tuple[str, ...], by_country: bool) -> int | None:
-        for radius in _STATE_SEARCH_M:
+        for radius in _COUNTRY_SEARCH_M if by_country else _STATE_SEARCH_M:
             rows, distances = self._rows_near(lat, lon, radius)
             inland = (self._country_of_region[self._region[rows], None] == codes).any(axis=1)
             regions, distances = self._region[rows[inland]], distances[inland]
@@ -124,7 +140,7 @@ class Gazetteer:
             country_code=country_code,
             state_name=state_name,
             gazetteer_id=f"geonames/{self._id[row]}",
-            part_of=f"geonames/{self._parent[row]}" if self._parent[row] else None,
+            part_of=f"geonames/{self._id[self._parent[row]]}" if self._parent[row] >= 0 else None,
             credit=GEONAMES_CREDIT,
         )
 

@@ -1,9 +1,10 @@
 """The place index: the maps that the user has added, and the built-in gazetteer behind them."""
 
+import functools
 import itertools
 import math
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,13 +21,15 @@ from geocap.toponyms.merging import group_namesakes, merge_namesakes
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import Position
 from geocap.toponyms.relations import NEAR_M
-from geocap.toponyms.stored_map import FORMAT_VERSION, MapInfo, MapLabel, StoredMap, write_map
+from geocap.toponyms.sights import with_sights
+from geocap.toponyms.stored_map import FORMAT_VERSION, MapInfo, MapLabel, Prominence, StoredMap, write_map
 from geocap.toponyms.surroundings import Neighbourhood, Sighting, Surroundings
 
 if TYPE_CHECKING:
     from geocap.toponyms.remote.overpass import OverpassCells
 
 CONTEXT_RADIUS_M = 10_000
+FAR_SIGHT_M = 40_000
 REMOTE_TOWN_M = 50_000
 
 _CELL_DEGREES = 0.02
@@ -34,7 +37,7 @@ _CELL_REACH_M = math.radians(_CELL_DEGREES / 2) * EARTH_RADIUS_M
 _CACHED_CELLS = 256
 _CACHED_PLACES = 60_000
 # Where two sources describe one place equally well, the earlier format speaks for it.
-_FORMAT_ORDER = ("geojson", "osm", "table", "geonames")
+_FORMAT_ORDER = ("geojson", "osm", "table", "geonames", "landmarks")
 
 
 class PlaceIndex:
@@ -93,7 +96,7 @@ class PlaceIndex:
         """The nearest places of every type, nearest first."""
         reach = min(radius_m, 250)
         while True:
-            places = self._places(self._sources, position.lat, position.lon, reach, reach)
+            places = self._places(self._sources, position.lat, position.lon, dict.fromkeys(Prominence, reach))
             surroundings = Surroundings(position, Neighbourhood(places))
             found = surroundings.within(reach)
             if len(found) >= limit or reach == radius_m:
@@ -101,7 +104,7 @@ class PlaceIndex:
             reach = min(radius_m, reach * 4)
 
     def around(self, position: Position) -> Surroundings:
-        """Prominent places within 10 km, and streets, shops and the like within 1 km."""
+        """Streets and shops within 1 km, prominent places within 10 km, and huge, famous ones within 40 km."""
         self._refresh()
         cell = round(position.lat / _CELL_DEGREES), round(position.lon / _CELL_DEGREES)
         return Surroundings(position, self._neighbourhood(*cell))
@@ -114,7 +117,7 @@ class PlaceIndex:
         """Whether an added OpenStreetMap extract covers the spot. Its bounding box alone would take in neighbours."""
         box = _box_around(lat, lon, NEAR_M)
         return any(
-            west <= lon <= east and south <= lat <= north and source.ids_in(box, prominent=False)
+            west <= lon <= east and south <= lat <= north and source.ids_in(box, Prominence.MINOR)
             for source in self._sources
             if source.info.format == "osm"
             for west, south, east, north in [source.info.bounds]
@@ -144,34 +147,43 @@ class PlaceIndex:
             fetched = self._online.source((lon - half, lat - half, lon + half, lat + half))
             sources = _in_order([*sources, fetched]) if fetched else sources
         # Exactly as far as a camera in the cell's corner needs, with room for its GPS error.
-        reach = CONTEXT_RADIUS_M + _CELL_REACH_M, NEAR_M + _CELL_REACH_M + 50
-        return Neighbourhood(self._places(sources, lat, lon, *reach))
+        reaches = {
+            Prominence.MINOR: NEAR_M + _CELL_REACH_M + 50,
+            Prominence.PROMINENT: CONTEXT_RADIUS_M + _CELL_REACH_M,
+            Prominence.SEEN_FROM_AFAR: FAR_SIGHT_M + _CELL_REACH_M,
+        }
+        return Neighbourhood(self._places(sources, lat, lon, reaches))
 
     def _places(
-        self, sources: list[StoredMap], lat: float, lon: float, prominent_m: float, minor_m: float
+        self, sources: list[StoredMap], lat: float, lon: float, reaches_m: Mapping[Prominence, float]
     ) -> list[Place]:
         if sum(map(len, self._loaded.values())) > _CACHED_PLACES:
             self._loaded.clear()
             self._merged.cache_clear()
             self._neighbourhood.cache_clear()
         tiers = [
-            (box, prominent)
-            for prominent, reach in ((True, prominent_m), (False, minor_m))
+            (box, prominence)
+            for prominence, reach in reaches_m.items()
             for box in wrapped_boxes(_box_around(lat, lon, reach))
         ]
         places: list[Place] = []
+        lists: list[list[Place]] = []
         for source in sources:
-            ids = sorted({i for box, prominent in tiers for i in source.ids_in(box, prominent)})
+            ids = sorted({i for box, prominence in tiers for i in source.ids_in(box, prominence)})
             loaded = self._loaded.setdefault(source, {})
             if missing := [i for i in ids if i not in loaded]:
                 loaded.update(source.load(missing))
-            places += map(loaded.__getitem__, ids)
-        gazetteer = world()
+            if source.info.format == "landmarks":
+                lists.append([loaded[i] for i in ids])
+            else:
+                places += map(loaded.__getitem__, ids)
+        gazetteer, prominent_m = world(), reaches_m[Prominence.PROMINENT]
         towns = gazetteer.near(lat, lon, prominent_m + 500) + gazetteer.cities_covering(lat, lon, _CELL_REACH_M)
         if not towns and prominent_m >= CONTEXT_RADIUS_M:
             towns = gazetteer.near(lat, lon, REMOTE_TOWN_M)[:5]
         groups = group_namesakes(dict.fromkeys(places + towns))
-        return [place for group in groups for place in (self._merged(tuple(group)) if group[1:] else group)]
+        places = [place for group in groups for place in (self._merged(tuple(group)) if group[1:] else group)]
+        return functools.reduce(with_sights, lists, places)
 
 
 def _in_order(sources: Iterable[StoredMap]) -> list[StoredMap]:

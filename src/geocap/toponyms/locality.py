@@ -1,10 +1,15 @@
-"""Which district, town, state and country a position lies in. What is uncertain stays blank."""
+"""Which district, town, state, country and sea a position lies in. What is uncertain stays blank."""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from geocap.toponyms.gazetteer import world
+import numpy as np
+
+from geocap.toponyms.atlas import Spot, StateSide
+from geocap.toponyms.gazetteer import MOST_DISTRICT_RADIUS_M, world
 from geocap.toponyms.place import Place
+from geocap.toponyms.position import Position
 from geocap.toponyms.surroundings import Sighting, Surroundings
 
 _SETTLEMENT_SEARCH_M = 8_000
@@ -12,6 +17,14 @@ _DISTRICT_REACH_M = 700
 # A town that reaches the camera gives way only to a neighbour whose nearest point is this much closer.
 _CLEARLY_CLOSER = 0.4
 _CLEARLY_CLOSER_ACROSS_STATES = 0.25
+_CLOSER = 0.8
+# Depths, in built-up radii.
+_WELL_INSIDE, _WELL_OUTSIDE = 0.6, 1.3
+_MUCH_DEEPER = 0.55
+# A lead that is too small to name a state by still tells one bank of a river from the other.
+_TELLING_LEAD_M = 500
+# The atlas's coasts are rough, and it lacks islets.
+_CLEAR_OF_LAND_M = 5_000
 
 
 @dataclass(frozen=True)
@@ -22,8 +35,13 @@ class Locality:
     state: Place | None
     country: Place | None
     open_sea: bool
+    """Outside every country's waters."""
     borders: tuple[Sighting, ...]
     """The mapped boundaries of towns and larger divisions nearby."""
+    sea: Place | None = None
+    """The sea, gulf, strait or big lake, if the camera is well away from its shores."""
+    landscape: Place | None = None
+    """The big island, mountain range or desert; the smallest, if there are several."""
 
     def is_across_border(self, seen: Sighting) -> bool:
         place, code = seen.place, self.country.country_code if self.country else None
@@ -38,14 +56,14 @@ class Locality:
         )
 
     def includes(self, place: Place) -> bool:
-        return place in (self.district, self.town, self.county, self.state, self.country)
+        return place in (self.district, self.town, self.county, self.state, self.country, self.sea, self.landscape)
 
 
 def locate(surroundings: Surroundings) -> Locality:
     """Mapped boundaries decide where they close; the gazetteer fills in the other fields."""
     lat, lon = surroundings.position.lat, surroundings.position.lon
     neighbourhood, gazetteer = surroundings.neighbourhood, world()
-    is_big_city = neighbourhood.population > 500_000
+    is_big_city = neighbourhood.population > 100_000
     settlements = surroundings.sightings(
         surroundings.within(_SETTLEMENT_SEARCH_M + 40_000.0 * is_big_city, neighbourhood.of_type("settlement"))
     )
@@ -60,13 +78,50 @@ def locate(surroundings: Surroundings) -> Locality:
     code = country.country_code if country else None
     borders = [seen for seen in outlines if seen.place.admin_level]
     points = [seen for seen in settlements if not seen.place.is_area and _same_side(seen, code, borders)]
-    district, town = _district_and_town(surroundings, around, points, settlements)
+    spot = Spot(lat, lon)
+    side = _state_side(spot, code, points)
+    if side and side.is_sure:
+        points = [seen for seen in points if seen.place.state_name in (None, "", side.name)]
+    district, town = _district_and_town(surroundings, around, points, settlements, side)
     open_sea = not around and not country and gazetteer.is_open_sea(lat, lon)
     state = smallest("state")
-    if code and not state:
-        state = gazetteer.state(lat, lon, code, town.state_name if town else None)
+    if code and not state and (name := _state_name(surroundings.position, code, town, side)):
+        state = gazetteer.state(lat, lon, code, name)
     major = tuple(seen for seen in borders if not seen.place.kind.is_a("suburb", "district"))
-    return Locality(district, town, smallest("county"), state, country, open_sea, major)
+    sea = None if town else _sea(spot, surroundings)
+    landscape = None if sea else spot.smallest("island", "mountain range", "desert")
+    return Locality(district, town, smallest("county"), state, country, open_sea, major, sea, landscape)
+
+
+def _state_side(spot: Spot, country_code: str | None, points: list[Sighting]) -> StateSide | None:
+    """The atlas is wrong here if the nearest town is of another state, and nearer than the drawn border."""
+    side = spot.state_side(country_code) if country_code else None
+    nearest = next((seen for seen in points if seen.place.state_name), None)
+    if side and nearest and nearest.place.state_name != side.name and nearest.distance_m < side.lead_m:
+        return side._replace(lead_m=0, is_sure=False)
+    return side
+
+
+def _state_name(position: Position, country_code: str, town: Place | None, side: StateSide | None) -> str | None:
+    """The town's state; else the atlas's, well inside its outline; else the one on which atlas and towns agree."""
+    if town and town.state_name:
+        return town.state_name
+    if side and side.is_sure:
+        return side.name if side.lead_m > position.error_m else None
+    agreed = world().state_of_towns_around(position.lat, position.lon, country_code)
+    return agreed if side is None or side.name == agreed else None
+
+
+def _sea(spot: Spot, surroundings: Surroundings) -> Place | None:
+    water = spot.smallest("lake", "sea", "bay", "strait")
+    # Lakes are stored without their margins, and most of them lie on land's outline.
+    if water is None or (water.type != "lake" and spot.is_near_land(_CLEAR_OF_LAND_M)):
+        return None
+    neighbourhood = surroundings.neighbourhood
+    # Anything known to stand on land shows an island that the atlas lacks.
+    is_ashore = neighbourhood.of_type("settlement", "island", "mountain", "coast", "building", "road", "airport")
+    reach = _CLEAR_OF_LAND_M + np.where(neighbourhood.has_shape, 0, neighbourhood.radius_m)
+    return None if len(surroundings.within(reach, is_ashore)) else water
 
 
 def _country(mapped: Place | None, outlines: list[Place], lat: float, lon: float) -> Place | None:
@@ -96,11 +151,15 @@ def _same_side(seen: Sighting, country_code: str | None, borders: list[Sighting]
 
 
 def _district_and_town(
-    surroundings: Surroundings, around: list[Place], points: list[Sighting], settlements: list[Sighting]
+    surroundings: Surroundings,
+    around: list[Place],
+    points: list[Sighting],
+    settlements: list[Sighting],
+    side: StateSide | None,
 ) -> tuple[Place | None, Place | None]:
     outlined = [place for place in around if place.kind.is_a("settlement")]
     town = next((place for place in outlined if not _is_district(place)), None)
-    likely = _likely_town(points, settlements)
+    likely = _likely_town(points, settlements, side)
     district = next((place for place in outlined if _is_district(place)), None)
     if town is None:
         town = likely
@@ -124,40 +183,56 @@ def _is_district(place: Place) -> bool:
     return place.kind.is_a("suburb") or place.part_of is not None
 
 
-def _likely_town(points: list[Sighting], settlements: list[Sighting]) -> Place | None:
+def _likely_town(points: list[Sighting], settlements: list[Sighting], side: StateSide | None) -> Place | None:
     """The one town whose extent reaches the camera, if no other has as good a claim."""
-    # A city is as near as its nearest district.
-    nearest: dict[str, float] = {}
+    nearest_districts: dict[str | None, Sighting] = {}
     for seen in settlements:
         if seen.place.part_of:
-            nearest.setdefault(seen.place.part_of, seen.distance_m)
-
-    def gap(seen: Sighting) -> float:
-        through_district = nearest.get(seen.place.gazetteer_id or "", math.inf)
-        return min(seen.distance_m, through_district)
-
-    towns = [seen for seen in points if not _is_district(seen.place)]
-    reaching = [seen for seen in towns if seen.distance_m <= seen.place.built_up_radius_m]
+            nearest_districts.setdefault(seen.place.part_of, seen)
+    towns = [
+        _reach(seen, nearest_districts.get(seen.place.gazetteer_id)) for seen in points if not _is_district(seen.place)
+    ]
+    reaching = [town for town in towns if town.depth <= 1]
     if not reaching:
         return None
-    best = min(reaching, key=gap)
-    for rival in towns:
-        if rival is not best and not _prevails(best, gap(best), rival, gap(rival)):
-            return None
-    return best.place
+    best = min(reaching, key=lambda town: town.gap_m)
+    is_on_its_side = bool(side and side.name == best.place.state_name and side.lead_m >= _TELLING_LEAD_M)
+    return best.place if all(rival is best or _prevails(best, rival, is_on_its_side) for rival in towns) else None
 
 
-def _prevails(town: Sighting, gap: float, rival: Sighting, rival_gap: float) -> bool:
-    radius, rival_radius = town.place.built_up_radius_m, rival.place.built_up_radius_m
-    if rival.distance_m > 1.3 * rival_radius:
+class _Reach(NamedTuple):
+    """How near a town comes to the camera. A city is as near as its nearest district."""
+
+    place: Place
+    gap_m: float
+    depth: float
+    """The distance in built-up radii: 0 at the centre and 1 at the likely edge."""
+
+
+def _reach(town: Sighting, district: Sighting | None) -> _Reach:
+    depth = town.distance_m / town.place.built_up_radius_m
+    if district is None:
+        return _Reach(town.place, town.distance_m, depth)
+    district_depth = district.distance_m / min(district.place.built_up_radius_m, MOST_DISTRICT_RADIUS_M)
+    return _Reach(town.place, min(town.distance_m, district.distance_m), min(depth, district_depth))
+
+
+def _prevails(town: _Reach, rival: _Reach, is_on_its_side: bool) -> bool:
+    """`is_on_its_side` says that the atlas puts the camera in the town's state."""
+    if rival.depth > _WELL_OUTSIDE:
         return True
-    depth, rival_depth = town.distance_m / radius, rival.distance_m / rival_radius
-    if radius < rival_radius and depth < 0.6 and gap <= 0.8 * rival_gap:
+    is_smaller = town.place.built_up_radius_m < rival.place.built_up_radius_m
+    if is_smaller and town.depth < _WELL_INSIDE and town.gap_m <= _CLOSER * rival.gap_m:
         return True
-    if radius >= rival_radius and rival_depth > 1 and gap < rival_gap:
-        return not _in_different_states(town.place, rival.place) or gap < _CLEARLY_CLOSER * rival_gap
     across = _in_different_states(town.place, rival.place)
-    return gap < (_CLEARLY_CLOSER_ACROSS_STATES if across else _CLEARLY_CLOSER) * rival_gap
+    if across and is_on_its_side and town.gap_m < rival.gap_m:
+        return True
+    is_much_deeper = town.depth < _MUCH_DEEPER * rival.depth and town.gap_m <= _CLOSER * rival.gap_m
+    if is_much_deeper and not across:
+        return True
+    if not is_smaller and rival.depth > 1 and town.gap_m < rival.gap_m:
+        return not across or town.gap_m < _CLEARLY_CLOSER * rival.gap_m
+    return town.gap_m < (_CLEARLY_CLOSER_ACROSS_STATES if across else _CLEARLY_CLOSER) * rival.gap_m
 
 
 def _in_different_states(town: Place, other: Place) -> bool:

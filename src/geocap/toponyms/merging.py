@@ -16,7 +16,9 @@ from geocap.toponyms.taxonomy import PlaceType
 # How far apart two records of one place can lie. Gazetteers place villages and hills only roughly.
 _GAP_M = {"settlement": 1200, "way": 200, "waterway": 1000, "landscape": 500, "water": 500, "area": 500}
 _OTHER_GAP_M = 80
-_SHARED_FIELDS = "radius_m population wikipedia wikidata country_code state_name gazetteer_id part_of is_own".split()
+_SHARED_FIELDS = (
+    "radius_m population wikipedia wikidata country_code state_name gazetteer_id part_of is_own listed_fame".split()
+)
 _MUNICIPAL_LEVEL = 7
 # A county that only shares its town's name is far larger than the town's own boundary would be.
 _MAX_BOUNDARY_TO_BUILT_UP = 8

@@ -9,18 +9,23 @@ import shapely
 
 from geocap.support.lazy import lazy
 from geocap.text.normalization import name_key
+from geocap.toponyms.fame import estimate_fame
 from geocap.toponyms.geometry import Box, metres_per_unit, project, project_shape, unproject
+from geocap.toponyms.romanization import is_latin, latin_name
 from geocap.toponyms.taxonomy import TYPES, PlaceType
 
 SIDES = ("west", "south", "east", "north")
 PLACE_COLUMNS = [
-    *((name, float) for name in (*SIDES, "x", "y", "radius_m", "population")),
+    *((name, float) for name in (*SIDES, "x", "y", "radius_m", "population", "fame")),
     *(("type_number", int), ("salience", int), ("has_shape", bool)),
 ]
 
 _USUAL_POPULATION = {"city": 100_000, "town": 8_000, "hamlet": 80, "suburb": 3_000, "neighbourhood": 400}
 _VILLAGE_POPULATION = 600
 _LARGE_RADIUS_M = 150
+_HUGE_RADIUS_M = 3_000
+# Roughly the world's first 10,000 sights, and its first 1,000. A list seldom gives the size of even the latter.
+_FAR_FAME, _WORLD_FAME = 0.52, 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +56,8 @@ class Place:
     credit: str = ""
     is_own: bool = False
     """From the user's own short list, which outranks the map."""
+    listed_fame: float | None = None
+    """What a list of sights says of it, if it is on one. See `fame`."""
     parts: tuple[tuple[str, shapely.Geometry], ...] = field(default=(), repr=False)
     """The map objects it is drawn from, with their Mercator shapes. Empty for a plain point."""
 
@@ -58,13 +65,16 @@ class Place:
     def kind(self) -> PlaceType:
         return TYPES[self.type]
 
-    @property
+    @lazy
     def english_name(self) -> str:
-        return self.names.get("en", self.name)
+        """Failing an English name, one that a reader of English can spell out."""
+        if "en" in self.names or is_latin(self.name):
+            return self.names.get("en", self.name)
+        return latin_name(self.name, self.names, self.aliases)
 
     def name_in(self, lang: str) -> str:
         """Its name in that language, else its local one."""
-        return self.names.get(lang, self.name)
+        return self.english_name if lang == "en" else self.names.get(lang, self.name)
 
     @property
     def all_names(self) -> tuple[str, ...]:
@@ -95,7 +105,7 @@ class Place:
     @lazy
     def columns(self) -> tuple[float, ...]:
         """Its row of `PLACE_COLUMNS`, which `Neighbourhood` keeps as arrays."""
-        size = self.radius_m, self.population
+        size = self.radius_m, self.population, self.fame
         return *self.box, *self.centre, *size, self.kind.number, self.salience, bool(self.parts)
 
     @property
@@ -106,9 +116,23 @@ class Place:
     def is_area(self) -> bool:
         return self.area_m2 > 0
 
+    @property
+    def is_listed(self) -> bool:
+        return self.listed_fame is not None
+
+    @lazy
+    def fame(self) -> float:
+        """From 0 to 1: about .8 for the world's 100th sight, .65 for its 1,000th and .5 for its 15,000th."""
+        if self.listed_fame is not None:
+            return self.listed_fame
+        has_links = bool(self.wikipedia), bool(self.wikidata)
+        return estimate_fame(*has_links, len(self.names), self.radius_m) if self.kind.can_be_a_sight else 0.0
+
     @lazy
     def salience(self) -> int:
         """The type's salience, one higher for a building or object with an encyclopedia article."""
+        if self.is_listed and self.kind.can_be_a_sight and not self.kind.is_a("way"):
+            return 3
         salience = 3 if self.is_own else self.kind.salience
         if self.wikipedia and self.kind.is_a("structure") and not self.kind.is_a("stop", "entrance", "plaque"):
             return min(3, max(2, salience + 1))
@@ -133,10 +157,20 @@ class Place:
     @property
     def is_prominent(self) -> bool:
         """Whether it belongs in the context of a camera that is kilometres away."""
+        if self.is_listed:
+            return True
         if self.kind.is_a("way", "residential area"):
             return False
         notable = self.salience == 3 or self.kind.is_a("area")
         return notable or (self.salience > 0 and self.radius_m >= _LARGE_RADIUS_M)
+
+    @property
+    def is_seen_from_afar(self) -> bool:
+        """Whether it belongs in the context of a camera that is tens of kilometres away."""
+        if self.fame < _FAR_FAME or self.kind.is_a("way", "waterway"):
+            return False
+        is_huge = self.radius_m >= _HUGE_RADIUS_M or self.kind.is_a("mountain", "glacier", "national park")
+        return is_huge or (self.fame >= _WORLD_FAME and self.kind.is_a("landscape", "water", "tower", "skyscraper"))
 
 
 def shaped_place(shape: shapely.Geometry, source_id: str, **details: Any) -> Place:

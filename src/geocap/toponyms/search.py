@@ -9,6 +9,7 @@ from geocap.text.normalization import name_key
 from geocap.toponyms.gazetteer import world
 from geocap.toponyms.merging import group_namesakes, merge_namesakes
 from geocap.toponyms.place import Place
+from geocap.toponyms.sights import with_sights
 from geocap.toponyms.stored_map import StoredMap
 
 _MAX_SPELLINGS = 30
@@ -26,17 +27,22 @@ def find_places(sources: Sequence[StoredMap], name: str, exact: bool = False) ->
     key = name_key(name)
     if not key:
         return []
-    found = [match for source in sources for match in _in_source(source, key, exact)]
+    by_source = {source: list(_in_source(source, key, exact)) for source in sources}
+    found = [match for matches in by_source.values() for match in matches]
     found += _in_gazetteer(key, exact)
     costs: dict[str, float] = {}
     for cost, place in found:
         costs[place.name] = min(cost, costs.get(place.name, cost))
-    merged = [place for group in group_namesakes(place for _, place in found) for place in merge_namesakes(group)]
+    mapped = (place for _, place in found if not place.is_listed)
+    merged = [place for group in group_namesakes(mapped) for place in merge_namesakes(group)]
+    for source, matches in by_source.items():
+        if source.info.format == "landmarks":
+            merged = with_sights(merged, [place for _, place in matches])
     return sorted(((costs[place.name], place) for place in merged), key=lambda pair: _order(key, *pair))
 
 
 def _order(key: str, cost: float, place: Place) -> tuple[object, ...]:
-    importance = (place.population, place.salience, bool(place.wikipedia), place.radius_m)
+    importance = (place.population, place.salience, place.listed_fame or 0, bool(place.wikipedia), place.radius_m)
     return cost, key not in place.keys and not place.population, *(-value for value in importance)
 
 

@@ -1,5 +1,6 @@
 """The stored form of one added map: a SQLite file with a spatial and a full-text index."""
 
+import enum
 import itertools
 import json
 import operator
@@ -19,28 +20,41 @@ from geocap.toponyms.merging import merge_namesakes
 from geocap.toponyms.place import Place
 from geocap.toponyms.taxonomy import TYPES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_OWN_PLACES = 5_000
 
 # Namesakes are compared in pairs. Those that this limit keeps apart are merged when a cell is loaded.
 _MOST_MERGED_AT_ONCE = 1_000
 _BEYOND_ANY_MEASURE = 1e12
 _SCALARS = (
-    "name type lat lon source_id area_m2 radius_m population wikipedia wikidata admin_level country_code"
+    "name type lat lon source_id area_m2 radius_m population wikipedia wikidata admin_level country_code listed_fame"
 ).split()
 _TYPE_COLUMN = _SCALARS.index("type")
 _scalars_of = operator.attrgetter(*_SCALARS)
 _PLACE_COLUMNS = ", ".join([*_SCALARS, "names", "aliases", "part_ids", "shapes"])
-_COLUMNS = f"{_PLACE_COLUMNS}, key, words, prominent, west, south, east, north"
+_COLUMNS_OF_VERSION_1 = _PLACE_COLUMNS.replace("listed_fame", "NULL")
+_COLUMNS = f"{_PLACE_COLUMNS}, key, words, prominence, west, south, east, north"
 _INSERT = f"INSERT INTO places({_COLUMNS}) VALUES ({', '.join('?' * (_COLUMNS.count(',') + 1))})"
 _INDEXES = """
     CREATE VIRTUAL TABLE boxes USING rtree(id, west, east, south, north, least, most);
-    INSERT INTO boxes SELECT id, west, east, south, north, prominent * 1e5, prominent * 1e5 + 1e3
-        FROM places ORDER BY prominent, round(south / 5000), west;
+    INSERT INTO boxes SELECT id, west, east, south, north, prominence * 1e5, prominence * 1e5 + 1e3
+        FROM places ORDER BY prominence, round(south / 5000), west;
     CREATE VIRTUAL TABLE search USING fts5(words, content=places, content_rowid=id, detail=none);
     INSERT INTO search(search) VALUES ('rebuild');
     CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row);
 """
+
+
+class Prominence(enum.IntEnum):
+    """From how far off a place matters. Each has a layer of its own in the spatial index; version 1 has two."""
+
+    MINOR = 0
+    PROMINENT = 1
+    SEEN_FROM_AFAR = 2
+
+    @classmethod
+    def of(cls, place: Place) -> "Prominence":
+        return cls.SEEN_FROM_AFAR if place.is_seen_from_afar else cls(place.is_prominent)
 
 
 class MapLabel(NamedTuple):
@@ -75,14 +89,15 @@ class StoredMap:
         with store.reading():
             self.info = MapInfo(**dict[str, Any](store.about, bounds=tuple(store.about["bounds"])))
 
-    def ids_in(self, box: Box, prominent: bool) -> list[int]:
+    def ids_in(self, box: Box, prominence: Prominence) -> list[int]:
         west, south, east, north = box
-        tier = 1e5 * prominent
+        tier = 1e5 * prominence
         sql = "SELECT id FROM boxes WHERE east>=? AND west<=? AND north>=? AND south<=? AND most>=? AND least<=?"
         return [row[0] for row in self._store.query(sql, west, east, south, north, tier, tier)]
 
     def load(self, ids: Sequence[int]) -> dict[int, Place]:
-        sql = f"SELECT id, {_PLACE_COLUMNS} FROM places WHERE id IN (SELECT value FROM json_each(?))"
+        columns = _COLUMNS_OF_VERSION_1 if self._store.version == 1 else _PLACE_COLUMNS
+        sql = f"SELECT id, {columns} FROM places WHERE id IN (SELECT value FROM json_each(?))"
         with self._store.reading(shapely.errors.ShapelyError):
             rows = {row[0]: row[1:] for row in self._store.query(sql, json.dumps(ids))}
             return {i: _place(rows[i], self.info.credit, self.info.is_own) for i in ids}
@@ -161,7 +176,7 @@ def _row(place: Place, wkb: bytes | None, box: Box) -> tuple[object, ...]:
         wkb,
         keys[0] or place.name,
         "|".join(dict.fromkeys(keys)),
-        place.is_prominent,
+        Prominence.of(place),
         *(box if wkb else place.box),
     )
 

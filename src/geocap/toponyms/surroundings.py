@@ -41,6 +41,7 @@ class Neighbourhood:
         self.x, self.y = columns["x"].copy(), columns["y"].copy()
         self.radius_m, self.population = columns["radius_m"].copy(), columns["population"].copy()
         self.type_numbers, self.salience = columns["type_number"].copy(), columns["salience"].copy()
+        self.fame = columns["fame"].copy()
         self.has_shape = columns["has_shape"].copy()
         self.shapes = np.array([place.shape if place.parts else None for place in places], object)
         self._masks: dict[tuple[str, ...], NDArray[np.bool_]] = {}

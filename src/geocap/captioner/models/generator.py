@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from geocap.captioner.models.paper.beam import write_free_text
 from geocap.captioner.models.pointer.beam import choose_claims
-from geocap.captioner.models.pointer.candidates import Candidates, subject_group
+from geocap.captioner.models.pointer.candidates import Candidates, enclosing_sighting, subject_group
 from geocap.captioner.models.ranker import Context
 from geocap.captioner.models.store import load_model
 from geocap.captioner.realization import Claim, realize, sentence_case
@@ -38,6 +38,11 @@ class Generated(NamedTuple):
     claims: list[Claim]
 
 
+def _or_the_sea(situation: Situation, claims: list[Claim]) -> list[Claim]:
+    sea = situation.view.locality.sea
+    return [Claim("in", enclosing_sighting(situation.view, sea))] if sea and not claims else claims
+
+
 def _text(situation: Situation, claims: list[Claim]) -> str:
     if claims:
         return realize(situation.subject, claims, situation.lang)
@@ -58,6 +63,7 @@ class CaptionGenerator:
         batch = [Candidates(situation.view, situation.context, self._house_names) for situation in situations]
         groups = [subject_group(situation.subject) for situation in situations]
         chosen = choose_claims(self._network, batch, groups, constrained=self._constrained)
+        chosen = list(map(_or_the_sea, situations, chosen))
         return [Generated(_text(b, claims), claims) for b, claims in zip(situations, chosen, strict=True)]
 
     @cached_property

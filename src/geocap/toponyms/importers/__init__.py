@@ -28,7 +28,8 @@ def read_map(path: Path, omissions: Omissions) -> MapFile:
     if suffix == ".zip" or (suffix in (".txt", ".tsv") and geonames.is_dump(path)):
         return MapFile("geonames", GEONAMES_CREDIT, geonames.read(path, omissions))
     if suffix in (".csv", ".tsv", ".txt"):
-        return MapFile("table", "", table.read(path, omissions))
+        format, places = table.read(path, omissions)
+        return MapFile(format, "", places)
     if suffix in (".geojson", ".json"):
         return MapFile("geojson", "", features.read_geojson(path, omissions))
     raise InputError(f"{path} is not a map that geocap reads; use .osm.pbf, .osm, a GeoNames dump, CSV or GeoJSON")

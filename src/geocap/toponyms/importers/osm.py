@@ -16,7 +16,6 @@ from geocap.support.errors import InputError, first_line
 from geocap.support.executor import shards
 from geocap.support.files import FREE_EXPANSION_BYTES, open_bytes
 from geocap.support.omissions import Omissions
-from geocap.support.strings import one_line
 from geocap.toponyms.importers.osm_order import (
     MAX_SORTED_OBJECTS,
     deleted_in_editor,
@@ -24,7 +23,8 @@ from geocap.toponyms.importers.osm_order import (
     original_id,
     write_in_order,
 )
-from geocap.toponyms.importers.tags import details_from_tags, encloses_area
+from geocap.toponyms.importers.osm_sites import Site, is_sight, site_places
+from geocap.toponyms.importers.tags import NAME_KEYS, details_from_tags, encloses_area, name_of
 from geocap.toponyms.place import Place, drawn_places
 
 # Above this file size, node positions go to disk so that memory stays flat.
@@ -85,31 +85,34 @@ def _in_order(path: Path, copy: Path) -> Any:
 
 
 def _places(file: Any, location_storage: str, omissions: Omissions) -> Iterator[Place]:
-    objects: Iterable[Any] = (
-        osmium.FileProcessor(file)
-        .with_locations(location_storage)
-        .with_areas(osmium.filter.KeyFilter("name"))
-        .with_filter(osmium.filter.KeyFilter("name"))
-    )
-    for batch in shards(_named(objects, omissions), _BATCH):
+    named = osmium.filter.KeyFilter(*NAME_KEYS)
+    objects = osmium.FileProcessor(file).with_locations(location_storage).with_areas(named).with_filter(named)
+    sites: list[Site] = []
+    for batch in shards(_named(objects, sites, omissions), _BATCH):
         shapes = shapely.from_wkb([wkb for wkb, _ in batch if wkb])
         drawn = iter(drawn_places(shapes, [details for wkb, details in batch if wkb]))
         yield from (next(drawn) if wkb else Place(**details) for wkb, details in batch)
+    if sites:
+        yield from site_places(sites, file, objects.node_location_storage, omissions)
 
 
-def _named(objects: Iterable[Any], omissions: Omissions) -> Iterator[tuple[bytes | None, dict[str, Any]]]:
-    """Each object's line or outline, if it has one, and its other fields."""
+def _named(
+    objects: Iterable[Any], sites: list[Site], omissions: Omissions
+) -> Iterator[tuple[bytes | None, dict[str, Any]]]:
+    """Each object's line or outline, if it has one, and its other fields. `sites` gains those still to be drawn."""
     factory = osmium.geom.WKBFactory()
     # osmium hands over an outline apart from its way or relation, and says nothing of those that do not close.
     awaited: Counter[str] = Counter()
     for item in objects:
         tags = _tags(item)
         source_id = _source_id(item)
-        if not one_line(tags["name"]):
+        if not name_of(tags):
             continue
         if item.is_relation():
             if tags.get("type") in ("multipolygon", "boundary"):
                 _balance(awaited, source_id, 1)
+            elif tags.get("type") in ("site", "building") and is_sight(details := _details(tags, source_id)):
+                sites.append(Site(details, [(member.type, member.ref) for member in item.members]))
         elif item.is_way() and len(item.nodes) > 3 and item.is_closed() and encloses_area(tags):
             _balance(awaited, source_id, 1)
         elif item.is_area():

@@ -27,7 +27,7 @@ def read(content: bytes) -> list[Place]:
 def _places(elements: list[Any]) -> Iterator[Place]:
     for element in elements:
         tags = element.get("tags", {})
-        if "name" in tags and (details := details_from_tags(tags))["name"] and (shape := _shape(element)):
+        if (details := details_from_tags(tags))["name"] and (shape := _shape(element)):
             yield shaped_place(shape, f"{element['type']}/{int(element['id'])}", **details)
 
 

@@ -1,5 +1,6 @@
 """Places from the rows of a table."""
 
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from geocap.support.omissions import Omissions
 from geocap.support.strings import one_line
 from geocap.support.tables import Row, read_table
 from geocap.toponyms.geometry import distance_m
+from geocap.toponyms.importers.landmarks import FAME_COLUMNS, as_sight
 from geocap.toponyms.importers.tags import listed_type, whole_number
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import parse_position, usable_position
@@ -15,26 +17,40 @@ from geocap.toponyms.position import parse_position, usable_position
 _BOX_COLUMNS = ("south", "west", "north", "east")
 
 
-def read(path: Path, omissions: Omissions) -> Iterator[Place]:
-    for row in read_table(path, ("name", "lat", "lon")):
-        cells = row.cells
-        if not (position := usable_position(row, omissions)):
-            continue
-        if name := one_line(cells.get("name") or cells.get("nameen", "")):
-            yield Place(
-                name,
-                listed_type(cells.get("type", "")),
-                position.lat,
-                position.lon,
-                f"{one_line(path.name)}/{row.number}",
-                names={"en": one_line(cells["nameen"])} if "nameen" in cells else {},
-                radius_m=_box_radius(row, omissions),
-                population=_population(row, omissions),
-                wikipedia=one_line(cells["wikipedia"]) if "wikipedia" in cells else None,
-                wikidata=one_line(cells["wikidata"]) if "wikidata" in cells else None,
-            )
-        else:
-            omissions.add("row", "with no name", f"line {row.line}")
+def read(path: Path, omissions: Omissions) -> tuple[str, Iterator[Place]]:
+    """The table's format, which is "landmarks" if it gives fame, and its places."""
+    rows = read_table(path, ("name", "lat", "lon"))
+    first = list(itertools.islice(rows, 1))
+    lists_sights = any(column in row.columns for row in first for column in FAME_COLUMNS)
+
+    def places() -> Iterator[Place]:
+        for row in itertools.chain(first, rows):
+            place = _place(row, f"{one_line(path.name)}/{row.number}", omissions)
+            if place and (place := as_sight(place, row, omissions) if lists_sights else place):
+                yield place
+
+    return "landmarks" if lists_sights else "table", places()
+
+
+def _place(row: Row, source_id: str, omissions: Omissions) -> Place | None:
+    cells = row.cells
+    if not (position := usable_position(row, omissions)):
+        return None
+    if not (name := one_line(cells.get("name") or cells.get("nameen", ""))):
+        omissions.add("row", "with no name", f"line {row.line}")
+        return None
+    return Place(
+        name,
+        listed_type(cells.get("type", "")),
+        position.lat,
+        position.lon,
+        source_id,
+        names={"en": one_line(cells["nameen"])} if "nameen" in cells else {},
+        radius_m=_box_radius(row, omissions),
+        population=_population(row, omissions),
+        wikipedia=one_line(cells["wikipedia"]) if "wikipedia" in cells else None,
+        wikidata=one_line(cells["wikidata"]) if "wikidata" in cells else None,
+    )
 
 
 def _population(row: Row, omissions: Omissions) -> int:

@@ -1,1 +1,1 @@
-"""Maps from Geofabrik and Overpass."""
+"""Maps from Geofabrik and Overpass, and the world list of sights."""

@@ -74,7 +74,9 @@ class Candidates:
         seen |= {place: enclosing_sighting(view, place) for place in areas}
         for sighting in surroundings.sightings(np.array(list(dict.fromkeys(chosen.tolist())), np.intp)):
             seen.setdefault(sighting.place, sighting)
-        self.sightings = [] if locality.open_sea and not spots.any() else list(seen.values())[:MOST_CANDIDATES]
+        is_offshore = locality.open_sea or locality.sea
+        has_nothing_in_sight = is_offshore and not len(surroundings.within(NEAR_LARGE_M, spots | is_town))
+        self.sightings = [] if has_nothing_in_sight else list(seen.values())[:MOST_CANDIDATES]
         self.tiers = [_tier(sighting.place, view) for sighting in self.sightings]
         self._scores: dict[int, float] = dict(zip(ranked.tolist(), context.scores.tolist(), strict=True))
         self._relations: dict[int, set[str]] = {}
