@@ -23,7 +23,7 @@ _MIN_SHARE_OF_ALTERNATIVE = 0.04
 _MOST_ALTERNATIVES = 3
 
 # A logistic regression on `confidence_inputs`, which `benchmarks/subjects.py --fit` prints.
-_CONFIDENCE_WEIGHTS = (-2.859, 0.818, 0.239)
+_CONFIDENCE_WEIGHTS = (-2.754, 0.814, 0.233)
 # A share of 1 would have infinite log odds.
 _SUREST = 0.999
 
