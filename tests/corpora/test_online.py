@@ -10,7 +10,7 @@ ARTICLE = (
     "city council, which had bought the land from his heirs a few years before.\n\n== References ==\n"
     "The park has a footnote that nobody should read."
 )
-GUIDE = "Barcelona is a city in Catalonia.\nPark Güell has a serpentine bench that faces the sea."
+GUIDE = "Barcelona is a city in Catalonia.\nPark Güell is famous for its serpentine bench, the longest in Europe."
 PAGE = (
     "Park Güell holds a hall of 86 Doric columns above Barcelona. A tiled salamander guards the main staircase "
     "below the hall, where a fountain runs all year. Tickets cost €10 at the gate."

@@ -16,6 +16,7 @@ from geocap.text.sentences import split_sentences
         ["The inn is on High St.", "It was rebuilt."],
         ["It closed in 1914.[3]", "The tower fell."],
         ["J. R. R. Tolkien lived in the U.S. Virgin Islands.", "He left."],
+        ["It was dug by Jones et al. (1998) in the summer.", "It is deep."],
         ["It is 300 m.", "Visitors climb it."],
         ['They called it "the Rock."', "Nobody knows why (see Vol. II. No. 4 for more).", "Is it old?", "Yes!"],
     ],
@@ -38,6 +39,24 @@ def test_hard_wrapped_text_reads_as_its_paragraphs(tmp_path):
     assert [line for line in read_documents([tmp_path])[0].text.splitlines() if line] == paragraphs
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<aside><h1>Elm</h1><p>{}</p>{}</aside>",
+        "<article><h1>Elm</h1><div class='teaser-text'><p>{}</p></div><div>{}</div></article>",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "windows-1250"])
+def test_a_page_keeps_its_opening_and_its_declared_encoding(tmp_path, body, encoding):
+    opening = "Elm Castle is a ruined castle above the river, built by Władysław of Łódź in the year 1270."
+    rest = "".join(
+        f"<p>Tower number {n} was pulled down after the long siege, and never rebuilt.</p>" for n in range(4)
+    )
+    page = f"<html><head><meta charset='{encoding}'></head><body>{body.format(opening, rest)}</body></html>"
+    (tmp_path / "a.html").write_bytes(page.encode(encoding))
+    assert opening in read_documents([tmp_path])[0].text
+
+
 def test_markdown_and_html_give_prose_only():
     _, markdown, page = read_documents([EXAMPLE_PAGES])
     assert markdown.title == "Summer Palace" and "Tower of Buddhist Incense" in markdown.text
@@ -53,6 +72,8 @@ def test_markdown_and_html_give_prose_only():
         ("{{convert|6|ft|2|in|m}}", "6 feet 2 inches"),
         ("'''X''' is a [[church (building)|church]].<ref>{{cite|a}}</ref><ref name=b/>", "X is a church."),
         ("{{Infobox|a={{b|c}}}}\n[[File:a.jpg|thumb|A [[b]]]]Text.\n== H ==\n{|\n|a\n|}\n[[Category:Z]]", "Text."),
+        ("Sold for {{GBP|2}} million, {{unité|12|km}} away.", "Sold for £2 million, 12 km away."),
+        ("{{Odd box|a}}\nIt is {{odd|5}} long.{{odd note}} It{{sfn|A}} is old.", "It is \ufffd long. It is old."),
         ("Built {{circa|1200}}<!-- note --> &amp; [http://a.example kept].", "Built c. 1200 & kept."),
     ],
 )

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from geocap.corpora.wikitext import plain_text
 from geocap.support.errors import InputError, first_line
+from geocap.support.extras import needs_extra
 from geocap.support.files import content_suffix, open_bytes, stream_json_lines
 from geocap.support.omissions import Omissions
 
@@ -128,10 +129,8 @@ def _from_json_lines(path: Path, omissions: Omissions) -> Iterator[Article]:
 
 
 def _from_parquet(path: Path, omissions: Omissions) -> Iterator[Article]:
-    try:
+    with needs_extra("parquet", f"reading {path}"):
         import pyarrow.parquet
-    except ImportError:
-        raise InputError(f"reading {path} needs pyarrow; run 'pip install pyarrow'") from None
     try:
         batches = pyarrow.parquet.ParquetFile(path).iter_batches(batch_size=256)
         for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):

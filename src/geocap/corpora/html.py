@@ -1,6 +1,7 @@
 """The running text of a web page."""
 
 import warnings
+from typing import Any
 
 from geocap.corpora.document import Document
 
@@ -21,11 +22,27 @@ _NOTICES = [
 ]
 
 
+# The extractor drops asides and teasers, but the page's heading and its first paragraph are the article itself.
+_AROUND_THE_HEADING = "(//h1)[1]/ancestor::aside"
+_AROUND_THE_OPENING = (
+    "(//h1)[1]/following::p[string-length() > 60][1]"
+    "/ancestor-or-self::*[contains(@class, 'teaser') and not(.//h2 or .//h3)]"
+)
+
+
+def _protect_opening(tree: Any) -> None:
+    for aside in tree.xpath(_AROUND_THE_HEADING):
+        aside.tag = "article"
+    for teaser in tree.xpath(_AROUND_THE_OPENING):
+        del teaser.attrib["class"]
+
+
 def read_page(html: str | bytes, source: str) -> Document:
     tree = trafilatura.load_html(html)
     if tree is None:
         return Document("", source)
     title = " ".join(tree.xpath("string(//title)").split() or tree.xpath("string((//h1)[1])").split())
+    _protect_opening(tree)
     text = trafilatura.extract(
         tree, favor_precision=True, include_comments=False, include_tables=False, prune_xpath=_NOTICES
     )

@@ -31,11 +31,18 @@ class WrittenName:
         self._forms = sorted({tuple(form) for form in forms if form}, key=lambda form: (-len(form), form))
         self.words = frozenset(word for form in self._forms for word in form)
         self._initials = {word[0] for word in self.words} | {"&"}
+        # Without capitals, and often without spaces, such a name can only be found as it is spelt.
+        cores = (split_qualifier(form)[0] for form in (name, *aliases))
+        caseless = sorted((core for core in cores if core.lower() == core.upper() and not core.isascii()), key=len)
+        self._spelling = re.compile("|".join(map(re.escape, reversed(caseless)))) if caseless else None
         self._matching = cache(self._name_words_like)
         self.mentions = cache(lambda text: tuple(self._find(text)))
         """Where the whole name stands in a text."""
 
     def _find(self, text: str) -> Iterator[tuple[int, int]]:
+        if self._spelling and (spans := [found.span() for found in self._spelling.finditer(text)]):
+            yield from spans
+            return
         if not any(map(self._matching, WORD.findall(text))):
             return
         tokens = [

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from geocap.corpora.document import MAX_DOCUMENTS, Document, check_total
 from geocap.support.errors import InputError
-from geocap.support.files import PathLike, content_suffix, files_under, read_text
+from geocap.support.files import PathLike, content_suffix, files_under, read_bytes, read_text
 from geocap.support.progress import log
 
 MAX_DOCUMENT_BYTES = 5 * 2**20
@@ -50,11 +50,11 @@ def read_document(path: Path) -> Document:
     suffix = content_suffix(path)
     if suffix in (".pdf", ".doc", ".docx", ".odt", ".rtf"):
         raise InputError(f"{path} is not text, Markdown or HTML; save it as one of those")
-    text = read_text(path, MAX_DOCUMENT_BYTES)
     if suffix in _HTML:
         from geocap.corpora.html import read_page
 
-        return read_page(text, str(path))
+        return read_page(read_bytes(path, MAX_DOCUMENT_BYTES), str(path))
+    text = read_text(path, MAX_DOCUMENT_BYTES)
     if suffix in _MARKDOWN:
         return _from_markdown(text, str(path))
     return Document("\n".join(_unwrapped(text.splitlines())), str(path))

@@ -16,6 +16,11 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|'{2,5}|__[A-Z]{1,30}__")
 _NOT_AN_ARTICLE = re.compile(r"(?i):?(file|image|category|media|datei|fichier|archivo|[a-z]{2,3}(-[a-z]+)?):\S")
 _FIGURE = re.compile(r"[-−+]?[\d.,/+]+")
 _MAX_NESTING = 40
+LOST = "\ufffd"
+"""Stands where a template that we cannot read held words, so that no summary uses the sentence."""
+_UNKNOWN = "\0"
+# Between sentences or lines, an unknown template is a box or a footnote. Inside one, it held words.
+_UNKNOWN_IN_A_SENTENCE = re.compile(r"(?<=[^\s.!?\0] )\0|(?<=[(\-–])\0|\0(?= [a-z])(?<![^\s]\0)")
 
 _UNITS = {
     "km2": "km²", "sqkm": "km²", "m2": "m²", "m3": "m³", "sqmi": "square miles", "sqft": "square feet",
@@ -33,9 +38,13 @@ _SYMBOLS = {
     "'": "'",
     "'s": "'s",
 }
-_LAST_ARGUMENT = {"lang", "nowrap", "nobr", "small", "transl", "transliteration", "linktext", "sic", "nobold"}
+_LAST_ARGUMENT = {"lang", "nowrap", "small", "transl", "transliteration", "linktext", "sic", "nobold"}
 _FIRST_ARGUMENT = {"abbr", "ill", "nihongo", "val", "formatnum", "flag", "phone", "iata", "em", "strong"}
 _UNIT_TEMPLATES = {"km", "m", "mi", "ft", "ha", "km2"}
+_CURRENCIES = {"us$": "US$", "usd": "US$", "gbp": "£", "£": "£", "eur": "€", "€": "€", "a$": "A$", "inr": "₹"}
+_ALL_ARGUMENTS = {"unité", "nombre", "nb", "date", "date-", "nobr"}
+# Notes, pronunciations and other templates that say nothing in the sentence itself.
+_SILENT = re.compile(r"ipa|respell|pron|audio|lang-|cit|sfn|efn|refn?$|harv|r$|cn$|fact$|anchor|coord|use |\w+ needed")
 _LISTINGS = {"see", "do", "listing", "marker"}
 
 
@@ -44,6 +53,7 @@ def plain_text(wikitext: str) -> str:
     text = _without_hidden(wikitext)
     text = _resolve(text, _LINK_MARKS, "[[", _link)
     text = _resolve(text, _TEMPLATE_MARKS, "{{", _template)
+    text = _UNKNOWN_IN_A_SENTENCE.sub(LOST, text).replace(_UNKNOWN, "")
     text = _resolve(text, _TABLE_MARKS, "{|", lambda _: "")
     text = html.unescape(_TAG.sub("", _EXTERNAL_LINK.sub(lambda link: link[1] or "", text)))
     lines = (" ".join(line.lstrip("*#:; ").split()) for line in text.splitlines())
@@ -96,15 +106,21 @@ def _template(inner: str) -> str:
     options = {key.strip(): value.strip() for key, _, value in (cell.partition("=") for cell in cells)}
     if name in _LISTINGS:
         return ". ".join(filter(None, (options.get("name"), options.get("content"))))
-    if name in _SYMBOLS or not arguments:
+    if name in _SYMBOLS or _SILENT.match(name):
         return _SYMBOLS.get(name, "")
+    if not arguments:
+        return _UNKNOWN
+    if name in _CURRENCIES:
+        return _CURRENCIES[name] + arguments[0]
+    if name in _ALL_ARGUMENTS:
+        return " ".join(filter(None, arguments))
     if name in ("convert", "cvt") or name in _UNIT_TEMPLATES:
         return _quantity(arguments if name in ("convert", "cvt") else [arguments[0], name], options)
     if name in ("circa", "c."):
         return f"c. {arguments[0]}"
     if name == "as of":
         return f"{'as' if options.get('lc') else 'As'} of {arguments[0]}"
-    return arguments[-1] if name in _LAST_ARGUMENT else arguments[0] if name in _FIRST_ARGUMENT else ""
+    return arguments[-1] if name in _LAST_ARGUMENT else arguments[0] if name in _FIRST_ARGUMENT else _UNKNOWN
 
 
 def _quantity(arguments: list[str], options: dict[str, str]) -> str:

@@ -1,5 +1,6 @@
 """Words and lemmas. Type models are built and applied with the same analysis."""
 
+import math
 import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -12,6 +13,12 @@ if TYPE_CHECKING:
     from simplemma import Lemmatizer
 
 _WORD = re.compile(r"[^\W_]+")
+# Chinese and Japanese; then Thai, Lao, Tibetan, Burmese and Khmer.
+_IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED_LETTER = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff]")
+_UNSPACED = re.compile(f"{_IDEOGRAPH.pattern}|{_UNSPACED_LETTER.pattern}")
+_IDEOGRAPHS_A_WORD = 2
+_LETTERS_A_WORD = 5
 
 
 @cache
@@ -60,8 +67,13 @@ def terms(text: str) -> list[str]:
 
 
 def word_count(text: str) -> int:
-    """Words as a word limit counts them."""
-    return len(text.split())
+    """Words as a word limit counts them. Scripts without spaces go by the usual length of a word."""
+    if text.isascii() or not _UNSPACED.search(text):
+        return len(text.split())
+    ideographs, letters = len(_IDEOGRAPH.findall(text)), len(_UNSPACED_LETTER.findall(text))
+    spaced = sum(any(map(str.isalnum, piece)) for piece in _UNSPACED.sub(" ", text).split())
+    estimate = spaced + math.ceil(ideographs / _IDEOGRAPHS_A_WORD + letters / _LETTERS_A_WORD)
+    return max(estimate, len(text.split()))
 
 
 def is_in_language(text: str, lang: str) -> bool:

@@ -10,3 +10,8 @@ STOP_WORDS = frozenset(
 )
 
 MONTHS = set("january february march april may june july august september october november december".split())
+
+SITE_NOTICES = (
+    "cookies", "subscribe", "newsletter", "javascript", "rights reserved", "book now", "book online", "per night",
+    "free cancellation", "privacy policy", "last updated", "click here",
+)  # fmt: skip

@@ -14,3 +14,5 @@ NOT_PLACES = frozenset(
     "band album film song novel book play opera game series show single ship horse singer actor player team "
     "magazine newspaper painting poem character episode name surname politician writer racehorse battle".split()
 )
+# A place named for a saint shares its name with many others.
+DEDICATIONS = frozenset("st ste san santa santo holy notre".split())

@@ -3,7 +3,8 @@
 ABBREVIATIONS = frozenset(
     "st ste sts sta sto mt mts ft pt av ave avda rd blvd sq ln pl hwy rte dr mr mrs ms messrs prof rev fr sr sra "
     "jr gen col lt capt maj sgt adm gov sen rep hon pres ca fl approx est no nos vol pp op cf vs viz etc inc ltd "
-    "co corp bros dept univ pop alt elev lit tel jan feb mar apr jun jul aug sep sept oct nov dec hl nr str bzw".split()
+    "co corp bros dept univ pop alt elev lit tel jan feb mar apr jun jul aug sep sept oct nov dec hl nr str "
+    "bzw al".split()
 )
 # After an abbreviation, only these words are taken to open a new sentence.
 SENTENCE_OPENERS = frozenset(
