@@ -1,0 +1,1 @@
+"""Training the sentence judge that the default summarizer uses."""
