@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from geocap.evaluation.types import evaluate_types
     from geocap.object_types.building import build_types
     from geocap.photos.tracks import Track
+    from geocap.retrieval.candidates import Candidate
     from geocap.summarizer.pipeline import Summarizer
     from geocap.summarizer.results import SourcedSentence, Summary
     from geocap.summarizer.tasks import Task, read_tasks
@@ -48,6 +49,7 @@ _EXPORTS = {
     "support.executor": "Workers",
     "corpora.document": "Document",
     "corpora.library": "Library",
+    "retrieval.candidates": "Candidate",
     "summarizer.pipeline": "Summarizer",
     "summarizer.results": "SourcedSentence Summary",
     "summarizer.tasks": "Task read_tasks",
@@ -60,6 +62,7 @@ _MODULES = {name: module for module, names in _EXPORTS.items() for name in names
 
 __all__ = [
     "Address",
+    "Candidate",
     "Caption",
     "Captioner",
     "Describer",

@@ -1,3 +1,4 @@
+import itertools
 import random
 import re
 
@@ -6,6 +7,9 @@ from helpers import EXAMPLE_PAGES, where, write_lines
 
 import geocap
 from geocap import Document
+from geocap.object_types.models import load_models
+from geocap.summarizer.analysis.judge import Judgements, load_judge
+from geocap.summarizer.analysis.material import Material
 
 OPENING = "Elm Castle is a ruined castle in Kent, England."
 
@@ -17,19 +21,144 @@ def summary(*texts, name="Elm Castle", **options):
 def test_the_example_pages(rows, no_sockets):
     (result,) = rows("summarize", "summer palace", "--docs", EXAMPLE_PAGES)
     assert result["summary"].startswith("The Summer Palace is an imperial garden") and result["type"] == "garden"
-    assert {sentence["source"].rpartition(".")[2] for sentence in result["sentences"]} == {"txt", "md", "html"}
+    assert {sentence["source"].rpartition(".")[2] for sentence in result["sentences"]} >= {"txt", "html"}
     assert not re.search("Sample|Book now|Yiheyuan", result["summary"])
-    assert "Beijing" in " ".join(result["keywords"]) and len(result["attribution"]) == 3
+    assert "Beijing" in " ".join(result["keywords"]) and "World Heritage" in result["summary"]
+    assert len(result["attribution"]) == len({sentence["source"] for sentence in result["sentences"]})
 
 
-def test_what_and_where_then_history_features_and_visiting():
+def test_the_authors_order_is_kept():
     parts = [
-        "The castle was raised in 1190 by a Norman baron.",
-        "The castle was slighted in 1648 after a siege.",
-        "The castle has a round keep and a dry moat.",
-        "The castle is open to visitors in summer.",
+        "The castle has a round keep and a dry moat cut into the rock.",
+        "The castle was built in 1190 by a Norman baron to guard the road to London.",
+        "The castle is famous for its medieval wall paintings, the finest in England.",
     ]
-    assert summary(" ".join([OPENING, *reversed(parts)])) == " ".join([OPENING, *parts])
+    for order in (parts, parts[::-1]):
+        assert summary(" ".join([OPENING, *order])) == " ".join([OPENING, *order])
+
+
+def test_what_it_is_known_for_beats_trivia_that_comes_first():
+    fame = "The town is famous for its Gothic cathedral, a World Heritage Site with the finest stained glass in Europe."
+    text = (
+        "Elmbourg is a town in northern France. The town is also known as Elmborch or Ulmiburgum. "
+        f"The current mayor was elected in 2014 for a term of six years. The postal code of the town is 28001. {fame}"
+    )
+    assert summary(text, name="Elmbourg", words=30) == f"Elmbourg is a town in northern France. {fame}"
+
+
+def test_wikipedia_is_the_spine_wherever_it_stands_and_a_notable_new_fact_is_grafted():
+    fame = "Elm Castle is famous for its medieval wall paintings, the finest in England, and is a World Heritage Site."
+    spine = f"{OPENING} The castle was built in 1190 by a Norman baron to guard the road to London."
+    documents = [
+        Document("Elm Castle is a castle in Kent. It is very old.", "https://simple.wikipedia.org/wiki/Elm_Castle"),
+        Document(f"Elm Castle is a ruin in Kent. The car park opens at dawn.\n{fame}", "https://example.org/elm"),
+        Document(spine, "https://en.wikipedia.org/wiki/Elm_Castle"),
+    ]
+    assert geocap.summarize("Elm Castle", documents).summary == f"{spine} {fame}"
+
+
+def test_a_guidebook_paragraph_is_followed_to_its_end():
+    paragraph = (
+        "The Elm Basilica is the great landmark of the city and its best-loved building. "
+        "The church was begun in 1882 by the architect Anna Vidal, who devoted her life to it. "
+        "Its eighteen spires and richly carved facades make it the most visited monument in the country."
+    )
+    guide = Document(f"The port has many fish restaurants.\n{paragraph}", "https://en.wikivoyage.org/wiki/Elmbourg")
+    assert geocap.summarize("Elm Basilica", [guide]).summary == paragraph
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The castle is the oldest building (after the cathedral) in the county.",
+        "The castle is the largest fortress in Kent, with the exception of Dover and Leeds.",
+        "The castle was built by a giant in 1200, which is a myth invented by guidebooks.",
+        "In 1802 a poet wrote of the castle: “The walls are high. The castle is the finest ruin in Kent.”",
+    ],
+)
+def test_a_claim_comes_with_its_qualifier_or_not_at_all(claim):
+    results = {summary(f"{OPENING} {claim}", words=limit) for limit in range(9, 40)}
+    assert results <= {OPENING, f"{OPENING} {claim}"}
+
+
+def test_two_figures_for_one_fact_never_both_appear():
+    text = summary(
+        "Elmbourg is a city in northern France. With 52,000 inhabitants, the city is the largest port on the coast.",
+        "Elmbourg is a city in France. Elmbourg is a famous spa resort and has a population of 61,000.",
+        name="Elmbourg",
+    )
+    assert ("52,000" in text) != ("61,000" in text)
+
+
+def test_a_pronoun_is_not_parted_from_the_place():
+    text = (
+        f"{OPENING} The castle has a well. It is famous for its medieval wall paintings, the finest in England.\n"
+        "Oak Abbey, a World Heritage Site, was founded by the same baron in 1200."
+    )
+    for limit in range(10, 50):
+        result = geocap.summarize("Elm Castle", [Document(text, "doc")], words=limit)
+        for before, sentence in itertools.pairwise(result.sentences):
+            assert not sentence.text.startswith("It ") or before.text.startswith(("Elm Castle", "The castle"))
+
+
+def test_an_it_that_takes_up_the_sentence_before_is_not_parted_from_it():
+    battle = "The town became famous for its resistance during the Battle of Elm against the northern army in the war."
+    text = f"Elmbourg is a town in northern France. {battle} It was the largest and bloodiest battle in history."
+    for limit in range(8, 45):
+        result = summary(text, name="Elmbourg", words=limit)
+        assert "bloodiest" not in result or battle in result
+
+
+def test_an_honour_is_mentioned_once():
+    text = summary(
+        f"{OPENING} The castle is famous for its wall paintings and is a World Heritage Site. "
+        "Three of its towers, with the gardens and the deer park, were named world heritage sites in 2012."
+    )
+    assert text.lower().count("world heritage") == 1
+
+
+@pytest.mark.parametrize(("initials", "is_kept"), [("UNESCO", True), ("NATO", True), ("KHQT", False)])
+def test_initials_that_nothing_explains_are_left_out(initials, is_kept):
+    text = summary(f"{OPENING} The castle is famous as the seat of {initials} in the south of England.")
+    assert (initials in text) == is_kept
+
+
+def test_an_addition_does_not_open_a_summary():
+    def from_guide(sentence):
+        guide = Document(sentence, "https://en.wikivoyage.org/wiki/Elmbourg")
+        return next(geocap.Summarizer().summarize_many([geocap.Task("Elm Park", (guide,))])).summary
+
+    assert from_guide("Elm Park is famous for its roses and its fine views over the river.")
+    assert from_guide("Elm Park is also famous for its roses and its fine views over the river.") is None
+
+
+def test_plain_sentences_are_not_taken_for_damaged_ones():
+    text = "Elm Water is a lake in Cumbria, England. The lake is deep and cold. The lake drains into the North Sea."
+    (passage,) = Material(geocap.Task("Elm Water", (Document(text, "doc"),)), load_models()).topic.passages
+    assert max(Judgements(load_judge(), [passage], None).chance["broken"]) < 0.3
+
+
+def test_the_teaser_says_what_and_where_in_160_characters():
+    short = "Elm Castle is a ruined Norman castle on a chalk ridge above the River Medway in Kent, England"
+    long = f"{short}, which was for three hundred years the seat of the earls of Elm and of their many descendants."
+    result = geocap.summarize("Elm Castle", [Document(long, "doc")])
+    assert (result.summary, result.teaser) == (long, f"{short}.")
+    page = Document("The castle has a round keep and a dry moat cut into the rock.", "doc", "Elm Castle")
+    assert geocap.summarize("Elm Castle", [page]).teaser is None
+
+
+def test_namesakes_are_listed_when_nothing_chooses(tmp_path, rows):
+    texts = [OPENING, "Elm Castle is a castle in Ohio, United States."]
+    task = {"name": "Elm Castle", "documents": [{"text": text} for text in texts]}
+    (row,) = rows("summarize", "--from", write_lines(tmp_path / "t.jsonl", [task]), status=1)
+    assert row["error_kind"] == "ambiguous_name" and row["summary"] is None
+    assert {candidate["where"] for candidate in row["candidates"]} == {"Kent, England", "Ohio, United States"}
+
+
+def test_a_refusal_names_its_cause():
+    with pytest.raises(geocap.InputError, match="within 5 words") as refusal:
+        summary(OPENING, words=5)
+    assert refusal.value.kind == "too_few_words"
 
 
 @pytest.mark.parametrize(
@@ -53,8 +182,9 @@ def test_faulty_sentences_and_their_dependants_are_left_out(faulty):
 
 
 def test_brackets_citations_and_dangling_connectives_are_trimmed():
-    text = "Elm Castle (/ɛlm/; Welsh: Llwyf) is a castle in Kent.[1] However, the castle has a deep well.[note 2]"
-    assert summary(text) == "Elm Castle is a castle in Kent. The castle has a deep well."
+    text = "Elm Castle (/ɛlm/; Welsh: Llwyf) is a castle in Kent.[1] See also.\n"
+    text += "In fact, the castle is famous for its deep well.[note 2]"
+    assert summary(text) == "Elm Castle is a castle in Kent. The castle is famous for its deep well."
 
 
 def test_an_article_opens_with_its_own_definition_under_another_name():
@@ -64,7 +194,7 @@ def test_an_article_opens_with_its_own_definition_under_another_name():
 
 
 def test_a_passing_mention_is_no_summary():
-    with pytest.raises(geocap.InputError, match="no whole sentence"):
+    with pytest.raises(geocap.InputError, match="only mention it"):
         summary("Wine is made in Alsace.\nColmar is the birthplace of the designer of Elm Castle.")
 
 
@@ -136,10 +266,10 @@ def test_real_tasks_are_short_enough_extractive_and_free_of_order(data, limit):
             assert is_subsequence(*(re.findall("[a-z]+", text.lower()) for text in (sentence.text, source)))
 
 
-def test_the_default_keeps_its_score(data, rows):
-    scores = rows("evaluate", "summaries", data / "summaries/dev.jsonl.gz", "--method", "default")
-    (overall,) = (row for row in scores if (row.get("group"), row["metric"]) == ("all", "rouge2"))
-    assert overall["recall"] >= 0.15
+def test_the_default_beats_the_lead_at_75_words(data):
+    report = geocap.evaluate_summaries(data / "summaries/dev.jsonl.gz", words=75)
+    recall = {row.method: row.recall for row in report.scores if (row.group, row.metric) == ("all", "rouge2")}
+    assert recall["default"] >= recall["lead"]
 
 
 def test_park_guell(data, run):

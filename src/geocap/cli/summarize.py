@@ -11,7 +11,7 @@ import click
 from geocap.cli.options import PATH, format_option, given_position, position_options, sharding_options, words_option
 from geocap.cli.output import print_batch, write_json_lines
 from geocap.summarizer.methods.registry import METHODS
-from geocap.summarizer.results import Summary
+from geocap.summarizer.results import Summary, failed_summary
 from geocap.support.errors import InputError
 from geocap.support.progress import log, progress
 
@@ -71,7 +71,7 @@ def summarize(
         try:
             results = [summarizer.summarize(name or "", docs + more_docs or None, lat=lat, lon=lon, type=kind)]
         except InputError as error:
-            results = [Summary(name=name, **error.as_failure())]
+            results = [failed_summary(None, name, error)]
     print_batch(results, write_json_lines if format == "jsonl" else _write_labelled if tasks else _write_text)
 
 

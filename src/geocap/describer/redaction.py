@@ -20,7 +20,7 @@ def without_places(summary: Summary, hidden: Collection[Place], public: Collecti
     """
     public_names = [name for place in public for name in place.all_names]
     names = {name for place in hidden for name in place.all_names if len(name) >= _SHORTEST_NAME}
-    text = _plain(summary.summary or "")
+    text = _plain(f"{summary.summary} {summary.teaser}")
     mentioned = [
         _plain(name)
         for name in names
@@ -30,7 +30,7 @@ def without_places(summary: Summary, hidden: Collection[Place], public: Collecti
         return summary
     mention = re.compile("|".join(rf"(?<![a-zA-Z]){re.escape(name)}(?![a-zA-Z])" for name in mentioned))
     sentences = tuple(takewhile(lambda sentence: not mention.search(_plain(sentence.text)), summary.sentences))
-    if len(sentences) == len(summary.sentences):
+    if not mention.search(text):
         return summary
     if not sentences:
         return None
@@ -38,6 +38,7 @@ def without_places(summary: Summary, hidden: Collection[Place], public: Collecti
     return replace(
         summary,
         summary=kept,
+        teaser=None if mention.search(_plain(summary.teaser or "")) else summary.teaser,
         sentences=sentences,
         keywords=tuple(keyword for keyword in summary.keywords if keyword.casefold() in kept.casefold()),
         # Sources are credited in the order that they first appear.

@@ -9,7 +9,7 @@ from geocap.corpora.dumps import Article
 from geocap.corpora.names import WrittenName, split_qualifier
 from geocap.object_types.isa import classify
 from geocap.retrieval.articles import ArticleFinder
-from geocap.support.errors import ErrorKind, InputError
+from geocap.retrieval.candidates import AmbiguousNameError, Candidate
 from geocap.support.progress import log
 from geocap.text.english.names import COUNTRY_ABBREVIATIONS
 from geocap.text.normalization import name_key, name_words
@@ -21,7 +21,7 @@ from geocap.toponyms.position import Position
 from geocap.toponyms.taxonomy import TYPES, PlaceType, are_alike
 
 _OPENING_CHARACTERS = 600
-_LISTED = 6
+_MOST_CANDIDATES = 10
 _MOST_MAPPED = 500
 _DOMINANT_POPULATION = 8
 _SAME_SPOT_M = 2_000
@@ -187,21 +187,22 @@ class ToponymResolver:
         bare = [r for r in referents if r.articles and not split_qualifier(r.name)[1]]
         first, *others = ranked = sorted(primary or bare or referents, key=lambda referent: -_population(referent))
         if others and _population(first) <= _DOMINANT_POPULATION * max(1_000, _population(others[0])):
-            listed = "; ".join(map(self._label, ranked[:_LISTED])) + ("; and more" if ranked[_LISTED:] else "")
-            raise InputError(
-                f"{name!r} may be {listed}. Add a qualifier after a comma, or a position", kind=ErrorKind.AMBIGUOUS_NAME
-            )
+            raise AmbiguousNameError(name, list(map(self._candidate, ranked[:_MOST_CANDIDATES])))
         if (has_rivals and not split_qualifier(name)[1]) or name_key(first.name) != key:
-            log.info(f"Taking {name!r} to be {self._label(first)}")
+            log.info(f"Taking {name!r} to be {self._candidate(first)}")
         return first
 
-    def _label(self, referent: Referent) -> str:
-        where = surrounding_names(self._index, referent.position) if referent.position else []
-        details = [
-            referent.type.name if referent.type else "place",
-            *(n for n in where[-3:] if n not in referent.name),
-        ]
-        return f"{referent.name} ({', '.join(details)})"
+    def _candidate(self, referent: Referent) -> Candidate:
+        position = referent.position
+        around = surrounding_names(self._index, position) if position else []
+        return Candidate(
+            referent.name,
+            referent.type.name if referent.type else None,
+            ", ".join(name for name in around[-3:] if name not in referent.name) or None,
+            position.lat if position else None,
+            position.lon if position else None,
+            referent.articles[0].url if referent.articles else None,
+        )
 
 
 def _one_for_each_spot(places: list[Place]) -> list[Place]:

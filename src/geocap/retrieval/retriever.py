@@ -9,8 +9,8 @@ from geocap.corpora.document import Document
 from geocap.corpora.library import Library
 from geocap.corpora.names import split_qualifier
 from geocap.retrieval.articles import ArticleFinder
+from geocap.retrieval.candidates import AmbiguousNameError
 from geocap.retrieval.resolver import ToponymResolver, mapped_at, surrounding_names
-from geocap.support.errors import InputError
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import Position
@@ -58,9 +58,10 @@ class Retriever:
         articles = ArticleFinder(self._library, self._lang, online)
         try:
             referent = ToponymResolver(self._index, articles, self._lang).resolve(name, position, mapped)
-        except InputError as ambiguity:
-            if online and (why := online.failures.get("Wikipedia")):
-                raise InputError(f"Wikipedia could not decide it ({why}): {ambiguity}", kind=ambiguity.kind) from None
+        except AmbiguousNameError as ambiguity:
+            if online and (failure := online.failures.get("Wikipedia")):
+                why = f"Wikipedia could not be asked ({failure}) and no documents were given, so "
+                raise AmbiguousNameError(name, ambiguity.candidates, why) from None
             raise
         own = referent.articles if referent else ()
         if needs_article and not own:

@@ -14,7 +14,7 @@ from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL, ContentMod
 from geocap.summarizer.analysis.material import Material
 from geocap.summarizer.keywords import keywords
 from geocap.summarizer.methods.registry import METHODS, run_method
-from geocap.summarizer.results import SourcedSentence, Summary
+from geocap.summarizer.results import SourcedSentence, Summary, failed_summary
 from geocap.summarizer.tasks import Task
 from geocap.support.errors import ErrorKind, InputError
 from geocap.support.executor import Workers, shards
@@ -22,6 +22,7 @@ from geocap.support.files import PathLike
 from geocap.support.settings import home_folder, model_path
 from geocap.support.strings import one_line
 from geocap.text.normalization import name_key
+from geocap.text.sentences import join_sentences
 from geocap.toponyms.position import Position, optional_position
 from geocap.toponyms.taxonomy import require_type
 
@@ -128,16 +129,17 @@ class Summarizer:
     def _from_documents(self, task: Task, nearby: tuple[str, ...]) -> Summary:
         check_total(task.documents or ())
         material = Material(task, self._types, self._content, self._lang, nearby)
-        pieces = run_method(self._method, material, self._words)
-        texts = [text for text, _ in pieces]
+        extracts, teaser = run_method(self._method, material, self._words)
+        texts = [text for text, _ in extracts]
         return Summary(
             task.id,
             task.name,
             material.type.name if material.type else None,
-            " ".join(texts),
-            tuple(SourcedSentence(text, document.source) for text, document in pieces),
+            join_sentences(texts),
+            tuple(SourcedSentence(text, document.source) for text, document in extracts),
             keywords(texts, material),
-            tuple(dict.fromkeys(document.credit for _, document in pieces)),
+            tuple(dict.fromkeys(document.credit for _, document in extracts)),
+            teaser=teaser,
         )
 
     def _from_map(self, task: Task, found: "Retrieved") -> Summary:
@@ -175,5 +177,5 @@ def _summarize_shard(summarizer: Summarizer, tasks: list[Task]) -> list[Summary]
         try:
             summaries.append(summarizer.summarize_task(task))
         except InputError as error:
-            summaries.append(Summary(task.id, task.name or None, **error.as_failure()))
+            summaries.append(failed_summary(task.id, task.name or None, error))
     return summaries

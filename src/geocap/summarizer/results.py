@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from geocap.support.errors import ErrorKind
+from geocap.retrieval.candidates import AmbiguousNameError, Candidate
+from geocap.support.errors import ErrorKind, InputError
+
+MAX_TEASER_CHARACTERS = 160
 
 
 @dataclass(frozen=True)
@@ -24,3 +27,12 @@ class Summary:
     """No document describes the place, so the text states map facts."""
     error: str | None = None
     error_kind: ErrorKind | None = None
+    teaser: str | None = None
+    """One short sentence that says what and where the place is."""
+    candidates: tuple[Candidate, ...] = ()
+    """For an ambiguous name, the places that it may mean."""
+
+
+def failed_summary(task_id: str | None, name: str | None, error: InputError) -> Summary:
+    candidates = error.candidates if isinstance(error, AmbiguousNameError) else ()
+    return Summary(task_id, name, candidates=candidates, **error.as_failure())

@@ -22,8 +22,7 @@ _SPREAD_FEATURES = (
 )  # fmt: skip
 _WORD_FEATURES = (*_SPREAD_FEATURES, "stop word", "in name", "number", "year", "capitalised", "general share")
 _SIZE_FEATURES = ("central sentences", "whole documents", "documents")
-TYPE_FEATURES = ("type share", "type probability", "first word: type share", "second word: type share")
-"""Those that come from the type's own model."""
+_TYPE_FEATURES = ("type share", "type probability", "first word: type share", "second word: type share")
 FEATURES = (
     *_SENTENCE_FEATURES,
     *_KIND_FEATURES,
@@ -31,7 +30,7 @@ FEATURES = (
     *(f"{word} word: {name}" for word in ("first", "second") for name in _WORD_FEATURES),
     *_SIZE_FEATURES,
     "general share",
-    *TYPE_FEATURES,
+    *_TYPE_FEATURES,
 )
 
 _FAR = 500

@@ -1,34 +1,58 @@
 """A task's documents, analysed step by step and only as far as a method asks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
+import numpy as np
+
+from geocap.corpora.document import Document
 from geocap.object_types.isa import type_in_name
 from geocap.object_types.models import TypeModels
 from geocap.summarizer.analysis.bigrams import Bigrams, describe_bigrams
-from geocap.summarizer.analysis.content import ContentModel
-from geocap.summarizer.analysis.discourse import DiscourseAnalyzer, Statement
+from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL, ContentModel
 from geocap.summarizer.analysis.mentions import Name
 from geocap.summarizer.analysis.sentences import Sentence, in_canonical_order, read_sentences
 from geocap.summarizer.analysis.topic import Topic, find_topic, own_name
 from geocap.summarizer.tasks import Task
-from geocap.text.tokens import lemma
+from geocap.text.english.common import STOP_WORDS
+from geocap.text.english.names import DEDICATIONS
+from geocap.text.tokens import lemma, words
 from geocap.toponyms.taxonomy import PlaceType
 
 # Of the count of "the".
 _RARE_WORD_SHARE = 4e-4
 
 
+# A third of English prose is stop words. Headings and lists have fewer, and other languages hardly any.
+_MIN_STOP_WORD_SHARE = 0.12
+_SAMPLE_CHARACTERS = 5_000
+
+
+def _may_be_english(document: Document) -> bool:
+    sample = words(document.text[:_SAMPLE_CHARACTERS].lower())
+    return sum(word in STOP_WORDS for word in sample) >= _MIN_STOP_WORD_SHARE * len(sample)
+
+
 class Material:
     def __init__(
-        self, task: Task, models: TypeModels, content: ContentModel, lang: str = "en", nearby: Sequence[str] = ()
+        self,
+        task: Task,
+        models: TypeModels,
+        content: ContentModel | None = None,
+        lang: str = "en",
+        nearby: Sequence[str] = (),
     ) -> None:
         """`nearby` names the town, state and country of the task's position."""
         self.task = task
         self.models = models
-        self.content = content
-        self.lang = lang
+        self._content = content
+        self.lang = lang if lang != "en" or any(map(_may_be_english, task.documents or ())) else "und"
+        """ "und" for documents that were taken for English, but are not."""
         self._nearby = nearby
+
+    @cached_property
+    def content(self) -> ContentModel:
+        return self._content or ContentModel.load(SHIPPED_CONTENT_MODEL)
 
     @cached_property
     def documents(self) -> list[list[Sentence]]:
@@ -46,28 +70,15 @@ class Material:
 
     @property
     def _is_distinctive(self) -> bool:
-        """ "Kyoto Station" has few namesakes; "Old City Hall" has hundreds."""
-        words = [lemma(word) for word in self.name.words]
-        shares = self.models.model(None).unigrams.signature_scores(self.models.numbers(words))
-        return bool((shares < _RARE_WORD_SHARE).any()) and not self.name.words & {
-            "st",
-            "ste",
-            "plaza",
-            "christ",
-        }
+        """Whether a word of the name is rare, even for its type. "Old City Hall" has hundreds of namesakes."""
+        numbers = self.models.numbers([lemma(word) for word in self.name.words])
+        models = self.models.model(None), self.models.model(type_in_name(self.name.core))
+        shares = np.maximum(*(model.unigrams.signature_scores(numbers) for model in models))
+        return bool((shares < _RARE_WORD_SHARE).any()) and DEDICATIONS.isdisjoint(self.name.words)
 
     @property
     def type(self) -> PlaceType | None:
         return self.topic.type or type_in_name(self.name.core)
 
-    @cached_property
-    def statements(self) -> list[Statement]:
-        passages = self.topic.passages
-        heads = {passage.definition.head for passage in passages if passage.definition and passage.is_whole}
-        analyzer = DiscourseAnalyzer(self.name, self.type, heads, takes_mentions=not any(p.is_whole for p in passages))
-        return [statement for passage in passages for statement in analyzer.statements(passage)]
-
-    @cached_property
-    def bigrams(self) -> Bigrams:
-        wanted = {statement.sentence for statement in self.statements}
-        return describe_bigrams(self.documents, self.topic, self.name, self.models, wanted)
+    def bigrams(self, wanted: Collection[Sentence]) -> Bigrams:
+        return describe_bigrams(self.documents, self.topic, self.name, self.models, set(wanted))

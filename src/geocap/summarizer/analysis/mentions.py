@@ -1,47 +1,35 @@
 """The part that a place's name plays in a sentence."""
 
-import itertools
 import re
 
 from geocap.corpora.names import WORD, WrittenName
-from geocap.summarizer.analysis.grammar import INTRODUCTION, first_verb
 from geocap.text.english.common import STOP_WORDS
+from geocap.text.english.discourse import COPULAS
 from geocap.text.normalization import name_words
+from geocap.toponyms.taxonomy import type_from_word
 
-# "The city of Bath", "the historic Bath": the name is still the subject.
-_BEFORE_SUBJECT = re.compile(
-    r"(?:^|, )(?:Today |Now |In \d+ )?(?:[Tt]he )?(?:[a-z-]+ ){0,2}?"
-    r"(?:(?:(?:[A-Z][a-z]+|and) ){0,3}(?i:city|town|village|island|state|republic|"
-    r"principality|site|ruins|borough) of )?$"
-)
-_NOT_A_MODIFIER = re.compile(r"\b(?:in|at|on|near|to|from|by|for|with|like|including|as|and|or|between)\b")
+# "The historic" in "The historic Bath is…".
+_MOST_MODIFIERS = 3
 
 
 class Name(WrittenName):
     def is_subject_of(self, sentence: str) -> bool:
+        """Whether the name opens the sentence, or follows an introduction such as "Built in 1200,"."""
         for start, end in self.mentions(sentence):
-            before = sentence[:start]
-            lead_in = _BEFORE_SUBJECT.search(before[-120:])
-            if (
-                not lead_in
-                or _NOT_A_MODIFIER.search(lead_in[0].replace(" and ", " "))
-                or self._continues(sentence, end)
-            ):
-                continue
-            opening = before[: len(before) - len(lead_in[0])]
-            if not opening:
-                return first_verb(before) == len(before)
-            # After an introduction ("Built in 1200, X is"), but not as an item in a list or an address.
-            is_listed = sentence[end:].startswith((", and", " and", ".")) or opening.count(",") > 1
-            if INTRODUCTION.match(opening) and not is_listed and not re.search(r" (?:is|are|was|were|has) ", opening):
-                return first_verb(sentence[end:]) < len(sentence) - end
+            introduction, _, lead_in = sentence[:start].rpartition(", ")
+            is_listed = introduction and sentence[end:].startswith((", and", " and", "."))
+            is_main_clause = "," not in introduction and COPULAS.isdisjoint(introduction.split())
+            if is_main_clause and _only_modifies(lead_in.split()) and not (is_listed or self._continues(sentence, end)):
+                return True
         return False
 
-    def is_owner_in(self, sentence: str) -> bool:
-        """ "Quito's old town is…" is not about Quito as a whole."""
-        return any(
-            sentence[:end].endswith(("'s", "’s")) for _, end in itertools.islice(self.mentions(sentence), 1)
-        ) and (not self.core.endswith(("'s", "’s")))
+
+def _only_modifies(words: list[str]) -> bool:
+    """True of "the historic" and "the ancient city of"; false of "a view of" and "Trains leave"."""
+    if words[-1:] == ["of"]:
+        return len(words) <= 2 * _MOST_MODIFIERS and words[0].lower() == "the" and bool(type_from_word(words[-2]))
+    rest = words[1:] if words[:1] in (["The"], ["the"], ["Today"]) else words
+    return len(rest) < _MOST_MODIFIERS and all(word.islower() and word not in STOP_WORDS for word in rest)
 
 
 def proper_words(text: str) -> set[str]:

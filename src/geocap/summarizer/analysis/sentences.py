@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from geocap.corpora.document import Document
-from geocap.summarizer.analysis.trimming import tidy
+from geocap.summarizer.analysis.cleaning import tidy, without_connective
 from geocap.support.lazy import lazy
 from geocap.support.strings import one_line
-from geocap.text.sentences import split_sentences
+from geocap.text.sentences import sentences_in
 from geocap.text.tokens import lemmas, terms, word_count
 
 MAX_SENTENCE_CHARACTERS = 2_000
@@ -20,6 +20,13 @@ class Extract(NamedTuple):
 
     text: str
     document: Document
+
+
+class Selection(NamedTuple):
+    """What a method returns."""
+
+    extracts: list[Extract]
+    teaser: str | None = None
 
 
 @dataclass(eq=False)
@@ -38,6 +45,11 @@ class Sentence:
         return tidy(self.original)
 
     @lazy
+    def standalone(self) -> str:
+        """As it reads when the sentence before it is left out."""
+        return without_connective(self.text) if self.lang == "en" else self.text
+
+    @lazy
     def lemmas(self) -> list[str]:
         return lemmas(self.text, self.lang)
 
@@ -50,17 +62,28 @@ class Sentence:
         return word_count(self.text)
 
 
-def extracts_of(sentences: Iterable[Sentence]) -> list[Extract]:
-    return [Extract(sentence.text, sentence.document) for sentence in sentences]
+def selection_of(sentences: Iterable[Sentence], teaser: str | None = None) -> Selection:
+    return Selection([Extract(sentence.text, sentence.document) for sentence in sentences], teaser)
 
 
 def read_sentences(document: Document, lang: str = "en") -> list[Sentence]:
     sentences: list[Sentence] = []
-    for paragraph, line in enumerate(filter(None, map(one_line, document.text.splitlines()))):
-        for i, text in enumerate(split_sentences(line)):
+    for paragraph, line in enumerate(_paragraphs(document.text)):
+        for i, text in enumerate(sentences_in(line, lang)):
             if len(text) <= MAX_SENTENCE_CHARACTERS:
                 sentences.append(Sentence(text, document, len(sentences), paragraph, i == 0, lang))
     return sentences
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Its lines, joined again where something that was taken out of a sentence left a line break behind."""
+    paragraphs: list[list[str]] = []
+    for line in filter(None, map(one_line, text.splitlines())):
+        if paragraphs and line[0].islower() and paragraphs[-1][-1][-1] not in ".!?:":
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    return [" ".join(lines) for lines in paragraphs]
 
 
 def in_canonical_order(documents: Sequence[Document]) -> list[Document]:

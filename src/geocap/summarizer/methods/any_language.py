@@ -1,30 +1,37 @@
-"""The default method outside English, where no type model or grammar applies."""
+"""The default method outside English, where the judge cannot read: the spine alone, in runs that need no check."""
+
+import itertools
 
 from geocap.summarizer.analysis.filters import is_prose
 from geocap.summarizer.analysis.material import Material
-from geocap.summarizer.analysis.sentences import Sentence
-from geocap.summarizer.methods import paper
+from geocap.summarizer.analysis.sentences import Selection, Sentence, selection_of
+from geocap.summarizer.analysis.topic import Passage
+from geocap.summarizer.results import MAX_TEASER_CHARACTERS
 
-_OPENING_SHARE = 0.6
+# A name this near the start is likely to be the subject.
+_SUBJECT_CHARACTERS = 40
 
 
-def in_any_language(material: Material, limit: int) -> list[Sentence]:
-    """The main document's first sentences, unbroken, then the best-ranked of those that name the place.
-
-    Neither kind needs an antecedent that we could not check.
-    """
-    passages = material.topic.passages
-    opening: list[Sentence] = []
-    for sentence in passages[0].sentences if passages[0].is_whole else ():
-        used = sum(earlier.length for earlier in opening)
-        if opening and (used >= _OPENING_SHARE * limit or not is_prose(sentence.text)):
-            break
-        if is_prose(sentence.text):
-            if used + sentence.length > limit:
+def in_any_language(material: Material, limit: int) -> Selection:
+    """After a sentence that is dropped, the thread is taken up at a new paragraph or where the place is named."""
+    spine = max(material.topic.passages, key=_merit)
+    chosen: list[Sentence] = []
+    is_unbroken = False
+    for sentence in itertools.dropwhile(lambda s: not (spine.is_whole or _names_it(spine, s)), spine.sentences):
+        is_unbroken = is_prose(sentence.text) and (
+            is_unbroken or sentence.opens_paragraph or _names_it(spine, sentence)
+        )
+        if is_unbroken:
+            if (limit := limit - sentence.length) < 0:
                 break
-            opening.append(sentence)
-    ranked = paper.query_ranking([p.sentences for p in passages], material.name.core, None, material.lang)
-    named = [s for s in ranked if s not in opening and material.name.is_in(" ".join(s.text.split()[:8]))]
-    rest = paper.take_distinct(named, limit, after=opening)
-    rank = {sentence: passage.rank for passage in passages for sentence in passage.sentences}
-    return opening + sorted(rest, key=lambda sentence: (rank[sentence], sentence.number))
+            chosen.append(sentence)
+    first = chosen[0] if chosen and spine.is_whole and _names_it(spine, chosen[0]) else None
+    return selection_of(chosen, first.text if first and len(first.text) <= MAX_TEASER_CHARACTERS else None)
+
+
+def _merit(passage: Passage) -> tuple[bool, bool, int]:
+    return passage.is_whole, passage.site == "wikipedia", -passage.rank
+
+
+def _names_it(passage: Passage, sentence: Sentence) -> bool:
+    return any(start < _SUBJECT_CHARACTERS for start, _ in passage.name.mentions(sentence.text))

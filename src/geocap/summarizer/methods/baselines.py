@@ -4,23 +4,23 @@ from collections.abc import Iterable
 
 from geocap.corpora.document import Document
 from geocap.summarizer.analysis.material import Material
-from geocap.summarizer.analysis.sentences import Extract, read_sentences
+from geocap.summarizer.analysis.sentences import Extract, Selection, read_sentences
 from geocap.support.errors import ErrorKind, InputError
 from geocap.text.tokens import word_count
 
 
-def lead(material: Material, limit: int) -> list[Extract]:
+def lead(material: Material, limit: int) -> Selection:
     return _cut(material.task.documents or (), limit)
 
 
-def wikipedia(material: Material, limit: int) -> list[Extract]:
+def wikipedia(material: Material, limit: int) -> Selection:
     for document in material.task.documents or ():
         if document.wiki == "wikipedia" and material.name.is_whole(document.heading or ""):
             return _cut([document], limit)
     raise _lacking("Wikipedia article", material)
 
 
-def first_document(material: Material, limit: int) -> list[Extract]:
+def first_document(material: Material, limit: int) -> Selection:
     for document in material.task.documents or ():
         if document.wiki != "wikipedia":
             return _cut([document], limit)
@@ -32,12 +32,12 @@ def _lacking(wanted: str, material: Material) -> InputError:
     return InputError(message, kind=ErrorKind.NO_BASELINE)
 
 
-def _cut(documents: Iterable[Document], limit: int) -> list[Extract]:
+def _cut(documents: Iterable[Document], limit: int) -> Selection:
     extracts: list[Extract] = []
     for document in documents:
         for sentence in read_sentences(document):
             if limit <= 0:
-                return extracts
+                return Selection(extracts)
             extracts.append(Extract(" ".join(sentence.original.split()[:limit]), document))
             limit -= word_count(sentence.original)
-    return extracts
+    return Selection(extracts)

@@ -3,10 +3,9 @@
 import itertools
 from collections.abc import Iterable, Mapping
 
-from geocap.summarizer.analysis.bigrams import describe_bigrams
 from geocap.summarizer.analysis.filters import is_prose
 from geocap.summarizer.analysis.material import Material
-from geocap.summarizer.analysis.sentences import Extract, Sentence, extracts_of
+from geocap.summarizer.analysis.sentences import Selection, Sentence, selection_of
 from geocap.summarizer.methods.any_language import in_any_language
 
 Pair = tuple[str, str]
@@ -31,14 +30,14 @@ class Coverage:
             self._values[pair] = value * min(_MAX_REPEAT_VALUE, value)
 
 
-def cover(material: Material, limit: int) -> list[Extract]:
+def cover(material: Material, limit: int) -> Selection:
     """The most content for the words, from any document, with no care for how it reads."""
     if material.lang != "en":
-        return extracts_of(in_any_language(material, limit))
+        return in_any_language(material, limit)
     sentences = [sentence for document in material.documents for sentence in document if is_prose(sentence.text)]
     if not sentences:
-        return []
-    bigrams = describe_bigrams(material.documents, material.topic, material.name, material.models, set(sentences))
+        return Selection([])
+    bigrams = material.bigrams(sentences)
     coverage = Coverage(material.content.probabilities(bigrams))
 
     def worth(sentence: Sentence) -> float:
@@ -50,4 +49,4 @@ def cover(material: Material, limit: int) -> list[Extract]:
         chosen.append(max(options, key=worth))
         coverage.use(itertools.pairwise(chosen[-1].terms))
         limit -= chosen[-1].length
-    return extracts_of(chosen)
+    return selection_of(chosen)

@@ -10,7 +10,7 @@ import numpy as np
 from geocap.object_types.models import Keys, Ngrams, TypeModels, bigram_keys
 from geocap.summarizer.analysis.filters import is_prose
 from geocap.summarizer.analysis.material import Material
-from geocap.summarizer.analysis.sentences import Extract, Sentence, extracts_of
+from geocap.summarizer.analysis.sentences import Selection, Sentence, selection_of
 from geocap.text.english.common import STOP_WORDS
 from geocap.text.tokens import lemmas
 from geocap.toponyms.taxonomy import PlaceType
@@ -113,12 +113,12 @@ def take_distinct(ranked: Iterable[Sentence], limit: int, after: Sequence[Senten
     return chosen
 
 
-def _summarize(material: Material, limit: int, score: ModelScore | None = None, order: int = 1) -> list[Extract]:
+def _summarize(material: Material, limit: int, score: ModelScore | None = None, order: int = 1) -> Selection:
     """Query-based or, given a `score`, biased by the type's model of that order."""
     ranked = query_ranking(material.documents, material.name.core, material.type, material.lang)
     if score and material.lang == "en":
         ranked = fuse(ranked, model_ranking(ranked, material.models, material.type, score, order))
-    return extracts_of(take_distinct(ranked, limit))
+    return selection_of(take_distinct(ranked, limit))
 
 
 by_query = _summarize

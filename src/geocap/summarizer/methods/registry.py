@@ -4,11 +4,12 @@ import pkgutil
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from geocap.retrieval.candidates import AmbiguousNameError
 from geocap.support.errors import ErrorKind, InputError
 
 if TYPE_CHECKING:
     from geocap.summarizer.analysis.material import Material
-    from geocap.summarizer.analysis.sentences import Extract
+    from geocap.summarizer.analysis.sentences import Selection
 
 
 class Method(NamedTuple):
@@ -19,7 +20,7 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "default": Method("default:summarize"),
+    "default": Method("default.selection:summarize"),
     "coverage": Method("coverage:cover"),
     "query": Method("paper:by_query"),
     "signature-unigram": Method("paper:by_signature_unigrams"),
@@ -32,20 +33,21 @@ METHODS = {
 }
 
 
-def run_method(method: str, material: "Material", limit: int) -> list["Extract"]:
+def run_method(method: str, material: "Material", limit: int) -> "Selection":
     """Raises `InputError` if the documents allow no summary."""
     name = material.task.name
     if not any(document.text.strip() for document in material.task.documents or ()):
         message = f"the documents for {name!r} hold no text; give some that describe it"
         raise InputError(message, kind=ErrorKind.NO_DOCUMENTS)
+    if METHODS[method].needs_topic and material.topic.namesakes:
+        raise AmbiguousNameError(name, [passage.candidate for passage in material.topic.namesakes])
     if METHODS[method].needs_topic and not material.topic.passages:
         message = f"no document is about a place named {name!r}; check the name and the documents"
         raise InputError(message, kind=ErrorKind.NOT_DESCRIBED)
-    run: Callable[[Material, int], list[Extract]] = pkgutil.resolve_name(f"{__package__}.{METHODS[method].function}")
-    if extracts := run(material, limit):
-        return extracts
+    run: Callable[[Material, int], Selection] = pkgutil.resolve_name(f"{__package__}.{METHODS[method].function}")
+    if (selection := run(material, limit)).extracts:
+        return selection
     raise InputError(
-        f"the documents have no whole sentence about {name!r} within {limit} words; "
-        "give a document that describes it, or allow more words",
+        f"no whole sentence about {name!r} fits within {limit} words; allow more",
         kind=ErrorKind.TOO_FEW_WORDS,
     )

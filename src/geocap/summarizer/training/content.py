@@ -8,24 +8,29 @@ from collections.abc import Iterable
 import numpy as np
 
 from geocap.object_types.models import TypeModels
-from geocap.summarizer.analysis.bigrams import FEATURES, TYPE_FEATURES, Bigrams, habit_columns
-from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL, ContentModel
+from geocap.summarizer.analysis.bigrams import FEATURES, Bigrams, habit_columns
+from geocap.summarizer.analysis.content import ContentModel
+from geocap.summarizer.analysis.filters import is_prose
 from geocap.summarizer.analysis.material import Material
 from geocap.summarizer.tasks import Task
 from geocap.support.errors import InputError
+from geocap.support.extras import needs_extra
 from geocap.support.progress import progress
 from geocap.text.tokens import terms
 
 _MIN_TASKS = 5
 _MIN_OFFERS = 4
+# Of each passage. Few of the later ones are ever chosen, and they would swamp the rest.
+_SENTENCES = 40
 _NETWORKS = 4
 _HIDDEN_UNITS = 24
 _EPOCHS = 8
 
 
-def train_content_model(tasks: Iterable[Task], models: TypeModels, *, use_types: bool = True) -> ContentModel:
+def train_content_model(tasks: Iterable[Task], models: TypeModels) -> ContentModel:
     """Averages a few small networks, which is steadier than one and still a single hidden layer."""
-    from sklearn.neural_network import MLPClassifier
+    with needs_extra("train", "training the summarizer"):
+        from sklearn.neural_network import MLPClassifier
 
     examples = [example for task in progress(tasks, "Reading", "tasks") if (example := _example(task, models))]
     if len(examples) < _MIN_TASKS:
@@ -44,8 +49,6 @@ def train_content_model(tasks: Iterable[Task], models: TypeModels, *, use_types:
         labels += [f"{a} {b}" in reference for a, b in bigrams.pairs]
     inputs = np.concatenate(blocks)
     mean, scale = inputs.mean(axis=0), 1 / np.maximum(inputs.std(axis=0), 0.05)
-    if not use_types:
-        scale[-len(TYPE_FEATURES) :] = 0
     with warnings.catch_warnings(action="ignore"):  # the fixed number of epochs is the regulariser
         networks = [
             MLPClassifier((_HIDDEN_UNITS,), alpha=0.03, batch_size=256, max_iter=_EPOCHS, random_state=seed).fit(
@@ -67,10 +70,12 @@ def train_content_model(tasks: Iterable[Task], models: TypeModels, *, use_types:
 def _example(task: Task, models: TypeModels) -> tuple[Bigrams, set[str]] | None:
     if task.error or not task.documents or not task.references:
         return None
-    material = Material(task, models, ContentModel.load(SHIPPED_CONTENT_MODEL))
-    if not material.statements:
+    material = Material(task, models)
+    sentences = [s for passage in material.topic.passages for s in passage.sentences[:_SENTENCES] if is_prose(s.text)]
+    if not sentences:
         return None
-    return material.bigrams, _keys(pair for text in task.references for pair in itertools.pairwise(terms(text)))
+    used = _keys(pair for text in task.references for pair in itertools.pairwise(terms(text)))
+    return material.bigrams(sentences), used
 
 
 def _keys(pairs: Iterable[tuple[str, str]]) -> set[str]:
