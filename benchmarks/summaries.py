@@ -1,4 +1,4 @@
-"""The paper's ROUGE comparison on the dev tasks, with sumy's LexRank and a default trained without type models."""
+"""The paper's ROUGE comparison on the dev tasks, with sumy's LexRank."""
 
 import os
 import re
@@ -10,11 +10,7 @@ from peers import lexrank
 from geocap import Summarizer
 from geocap.cli.output import print_sections
 from geocap.evaluation.summaries import method_outputs, read_scorable_tasks, score_summaries
-from geocap.object_types.models import load_models
-from geocap.summarizer.analysis.content import SHIPPED_CONTENT_MODEL
 from geocap.summarizer.methods.registry import METHODS
-from geocap.summarizer.training.content import train_content_model
-from geocap.support.settings import own_model_path
 
 DATA = Path(os.environ["GEOCAP_DATA"])
 
@@ -22,11 +18,6 @@ DATA = Path(os.environ["GEOCAP_DATA"])
 def main(home):
     tasks = read_scorable_tasks(DATA / "summaries/dev.jsonl.gz")
     outputs = {name: method_outputs(tasks, Summarizer(home=home, method=name), name) for name in METHODS}
-    untyped = train_content_model(
-        read_scorable_tasks(DATA / "summaries/train.jsonl.gz"), load_models(), use_types=False
-    )
-    untyped.save(own_model_path(SHIPPED_CONTENT_MODEL, home))
-    outputs["default-no-types"] = method_outputs(tasks, Summarizer(home=home), "default")
     outputs["lexrank"] = {i: lexrank([document.text for document in task.documents]) for i, task in enumerate(tasks)}
     report = score_summaries(tasks, outputs)
     scores = [score for score in report.scores if re.match("rouge(2|SU4)", score.metric)]
