@@ -1,12 +1,8 @@
 """Positions from GPX tracks, by the time that a photo was taken."""
 
 import bisect
-import codecs
 import itertools
-import shutil
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, tzinfo
 from operator import attrgetter
 from pathlib import Path
@@ -18,7 +14,7 @@ import tzfpy
 
 from geocap.photos.gps import NoPositionError, parse_time
 from geocap.support.errors import InputError, first_line
-from geocap.support.files import PathLike, open_bytes
+from geocap.support.files import PathLike
 from geocap.support.omissions import Omissions
 from geocap.support.records import xml_records
 from geocap.toponyms.geometry import distance_m
@@ -143,41 +139,20 @@ def _read(path: Path) -> list[list[_Point]]:
     segments: dict[Any, list[_Point]] = {}
     omissions = Omissions(path)
     try:
-        with _without_leading_space(path) as trimmed:
-            for name, element in xml_records(trimmed, ("trkpt", "rtept", "wpt")):
-                if name != "trkpt":
-                    continue
-                point = _point(element, path.name)
-                if isinstance(point, str):
-                    omissions.add("point", point, f"line {element.sourceline}")
-                else:
-                    segments.setdefault(element.getparent(), []).append(point)
+        for name, element in xml_records(path, ("trkpt", "rtept", "wpt")):
+            if name != "trkpt":
+                continue
+            point = _point(element, path.name)
+            if isinstance(point, str):
+                omissions.add("point", point, f"line {element.sourceline}")
+            else:
+                segments.setdefault(element.getparent(), []).append(point)
     except ValueError as error:
         raise InputError(f"{path} is not a usable GPX track ({first_line(error)}); export it again") from None
     if not segments:
         raise InputError(f"{path} has no track points with times and positions; export the recorded track, not a route")
     omissions.report()
     return [sorted(points) for points in segments.values()]
-
-
-@contextmanager
-def _without_leading_space(path: Path) -> Iterator[Path]:
-    """Some exporters indent the XML declaration, which no parser accepts."""
-    if path.is_fifo():
-        # What is read from a pipe cannot be read again.
-        yield path
-        return
-    with open_bytes(path) as stream:
-        start = stream.read(2**12).removeprefix(codecs.BOM_UTF8)
-        if not (start[:1].isspace() and start.lstrip().startswith(b"<?xml")):
-            yield path
-            return
-        with tempfile.TemporaryDirectory() as folder:
-            trimmed = Path(folder, "track.gpx")
-            with trimmed.open("wb") as copy:
-                copy.write(start.lstrip())
-                shutil.copyfileobj(stream, copy)
-            yield trimmed
 
 
 def _point(element: Any, file: str) -> _Point | str:

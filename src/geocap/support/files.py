@@ -65,7 +65,7 @@ class _Expanding(io.RawIOBase):
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
     """Read a file, decompressed; a failure at any point names the file."""
     try:
         with path.open("rb") as stored:

@@ -1,5 +1,6 @@
 """Streaming the records of a large XML file."""
 
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,9 @@ from geocap.support.files import open_bytes
 
 MAX_RECORD_ELEMENTS = 200_000
 
+# Some exporters indent the XML declaration, which no parser accepts.
+_INDENT = re.compile(rb"(?:\xef\xbb\xbf)?\s+(?=<\?xml)")
+
 
 def xml_records(path: Path, names: Collection[str]) -> Iterator[tuple[str, Any]]:
     """Each element of these local names, which is dropped afterwards. Raises `ValueError` for bad XML.
@@ -18,6 +22,8 @@ def xml_records(path: Path, names: Collection[str]) -> Iterator[tuple[str, Any]]
     """
     held = 0
     with open_bytes(path) as stream:
+        if indent := _INDENT.match(stream.peek()):
+            stream.read(indent.end())
         try:
             for _, element in etree.iterparse(stream, resolve_entities=False, remove_comments=True, remove_pis=True):
                 if not held and element.getroottree().docinfo.doctype:
