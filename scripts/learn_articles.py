@@ -1,0 +1,104 @@
+"""Learn which names take "the" from Wikipedia's running text: python scripts/learn_articles.py DATA"""
+
+import json
+import re
+import sys
+import zlib
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from geocap.captioner.articles import ARTICLES_FILE, name_features
+from geocap.corpora.names import split_qualifier
+from geocap.object_types.isa import classify, type_in_name
+from geocap.support.files import stream_json_lines
+from geocap.support.omissions import Omissions
+from geocap.text.normalization import name_key
+from geocap.toponyms.gazetteer import world
+from geocap.toponyms.importers import read_map
+from geocap.toponyms.taxonomy import TYPES
+
+CAPITALISED = r"(?:St\.|[A-ZÀ-ÞĀ-Ž][\w'’-]*)"
+NAME = rf"{CAPITALISED}(?: (?:(?:of the|of|de la|de|del|dei|di|du|des|della) )?{CAPITALISED})*"
+# After a preposition and before a pause, a name is a whole noun phrase: not "the Elm Park authority".
+AFTER_PREPOSITION = re.compile(
+    rf"\b(?:in|at|near|to|of|from|on|by|along|across) (the )?(?!The )({NAME})(?=[,.;)]| (?:and|in|to|on|is|was|at) )"
+)
+AS_SUBJECT = re.compile(rf"(?:^|(?<=\. ))(The )?(?!The )({NAME})(?=(?: \([^()]*\))? (?:is|was|are|has|lies) )", re.M)
+SURE_COUNT, SURE_SHARE = 2, 0.65
+BARE_SUBJECT = 0.3
+SMALLEST_WEIGHT = 0.15
+
+
+def main(data):
+    rows = [
+        row
+        for file in sorted(data.glob("wikipedia/*.jsonl.gz"))
+        for _, row in stream_json_lines(file)
+        if "title" in row
+    ]
+    kinds = known_places(data, rows)
+    uses = defaultdict(Counter)
+    for row in rows:
+        for pattern in (AFTER_PREPOSITION, AS_SUBJECT):
+            for article, name in pattern.findall(row["text"]):
+                # An article's first sentence often drops a "The" that running text would have.
+                uses[name][bool(article)] += BARE_SUBJECT if pattern is AS_SUBJECT and not article else 1
+    names = [
+        name for name in sorted(uses) if name in kinds or type_in_name(name) or "code" in name_features(name, None)
+    ]
+    shares = np.array([uses[name][True] / uses[name].total() for name in names])
+    vectorizer = DictVectorizer()
+    features = vectorizer.fit_transform(
+        dict.fromkeys(name_features(name, kinds.get(name) or type_in_name(name)), 1) for name in names
+    )
+    features.indices, features.indptr = features.indices.astype(np.int32), features.indptr.astype(np.int32)
+    takes, held_out = shares > 0.5, np.array([zlib.crc32(name.encode()) % 10 == 0 for name in names])
+    is_sight = np.array([not (kinds.get(name) or TYPES["place"]).is_a("settlement", "area") for name in names])
+    evidence = np.sqrt([min(uses[name].total(), 9) for name in names])
+    trial = fit(features[~held_out], takes[~held_out], evidence[~held_out])
+    # Towns are too easy, and a single use is too often a slip.
+    tested = held_out & is_sight & (evidence > 1)
+    print(f"right on {trial.score(features[tested], takes[tested]):.1%} of {tested.sum()} unseen names")
+
+    model = fit(features, takes, evidence)
+    weights = dict(zip(vectorizer.get_feature_names_out().tolist(), model.coef_[0].round(2).tolist(), strict=True))
+    exceptions = {True: set(), False: set()}
+    for name, share, chance in zip(names, shares, model.predict_proba(features)[:, 1], strict=True):
+        is_sure = uses[name].total() >= SURE_COUNT and max(share, 1 - share) >= SURE_SHARE
+        # A map may give the place another type, so a name is kept unless its words alone leave no doubt.
+        if is_sure and abs(chance - (share > 0.5)) > 0.2:
+            exceptions[bool(share > 0.5)].add(name_key(name))
+    learned = {
+        "weights": {feature: weight for feature, weight in weights.items() if abs(weight) >= SMALLEST_WEIGHT},
+        "with": sorted(exceptions[True] - exceptions[False]),
+        "without": sorted(exceptions[False] - exceptions[True]),
+    }
+    ARTICLES_FILE.write_text(json.dumps(learned, separators=(",", ":")) + "\n")
+    print({part: len(values) for part, values in learned.items()})
+
+
+def known_places(data, articles):
+    """The type of every name that is an article's title, a listed sight, a country or a state."""
+    kinds = {
+        place.name: place.kind for place in read_map(data / "world/landmarks.csv.gz", Omissions("the sights")).places
+    }
+    for article in articles:
+        if kind := classify(article["text"], article["title"]):
+            kinds[split_qualifier(article["title"])[0].removeprefix("The ")] = kind
+    gazetteer = world()
+    for town in map(gazetteer.place, range(0, len(gazetteer), 20)):
+        country = gazetteer.country(town.country_code, town.lat, town.lon)
+        kinds |= {town.state_name: TYPES["state"]} | ({country.name: TYPES["country"]} if country else {})
+    return kinds
+
+
+def fit(features, takes, evidence):
+    return LogisticRegression(C=0.7, fit_intercept=False, max_iter=1000).fit(features, takes, evidence)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
