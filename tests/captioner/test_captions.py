@@ -37,7 +37,11 @@ def test_references_are_the_captions_names_in_order(town):
     ("name", "kind", "phrase"),
     [
         ("River Welland", "river", "the River Welland"),
-        ("SubjectRecognizer Brook", "river", "SubjectRecognizer Brook"),
+        ("Elm Memorial Fountain", "fountain", "the Elm Memorial Fountain"),
+        ("Elmwick Castle", "castle", "Elmwick Castle"),
+        ("Sea of Elms", "sea", "the Sea of Elms"),
+        ("Tower Bridge", "bridge", "Tower Bridge"),
+        ("Eiffel Tower", "tower", "the Eiffel Tower"),
         ("A606", "road", "the A606"),
         ("The Wheatsheaf", "pub", "The Wheatsheaf"),
         ("Oceanographic Museum", "museum", "the Oceanographic Museum"),

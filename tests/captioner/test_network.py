@@ -99,13 +99,17 @@ def test_an_interrupted_run_ends_with_the_same_weights(georic, tmp_path, run, mo
     assert resumed.weights["words"][resumed.config.words.index("near")] == pytest.approx(5, abs=0.01)
 
 
-def test_the_shipped_preset_trains_on_a_map_and_captions(data, town, tmp_path, run, rows):
+def test_the_shipped_preset_learns_its_taste_from_the_choices(town, tmp_path, run, rows):
     spots = [at(20 * i, -200) for i in range(40)]
+    river, village = (geocap.PlaceIndex().find(name)[0].source_id for name in ("River Test", "Testham"))
     (tmp_path / "c.csv").write_text("lat,lon,caption\n" + "".join(f"{y},{x},Near the River Test\n" for y, x in spots))
-    options = "--preset", "shipped", "--usage", data / "captions/georic-usage", "--points", 400, "--epochs", 6
+    lines = [f"testham,{y},{x},near {river}; in {village}\n" for y, x in spots * 8]
+    (tmp_path / "choices.csv").write_text("maps,lat,lon,references\n" + "".join(lines))
+    options = "--preset", "shipped", "--choices", tmp_path / "choices.csv"
+    assert "River" not in rows("caption", "--lat", spots[5][0], "--lon", spots[5][1])[0]["caption"]
     run("train", "captioner", tmp_path / "c.csv", "--out", tmp_path / "model", *options)
     (row,) = rows("caption", "--lat", spots[5][0], "--lon", spots[5][1], "--model", tmp_path / "model")
-    assert [reference["name"] for reference in row["references"]] == ["River Test", "Testham"]
+    assert [reference["name"] for reference in row["references"]][:2] == ["River Test", "Testham"]
 
 
 def test_geographs_dump_with_escapes_and_no_header(tmp_path):

@@ -1,6 +1,7 @@
 """Checks references against the raw map with pyproj, sharing no code with geocap's geometry."""
 
 import contextlib
+import math
 import random
 
 import osmium
@@ -9,6 +10,8 @@ import pytest
 import shapely
 
 import geocap
+from geocap.captioner.grounding import viewpoint_of, with_help_of_map
+from geocap.captioner.subject.reader import subject_reader
 
 EXTRACTS = {
     "rutland.osm.pbf": (52.53, 52.76, -0.82, -0.43),
@@ -93,10 +96,55 @@ def test_every_reference_on_1000_random_points(data, extract):
             if reference.source_id in objects:
                 mapped += 1
                 check(reference, camera, *objects[reference.source_id])
-            elif reference.type not in ("state", "country"):
+            elif reference.type not in ("state", "country") and not reference.source_id.startswith("naturalearth"):
                 nearby = towns.around(geocap.Position(lat, lon)).neighbourhood.places
                 town = next(place for place in nearby if place.source_id == reference.source_id)
                 check(reference, camera, {"place": town.type}, shapely.Point(local(town.lon, town.lat)))
             if reference.relation.endswith(" of") and reference.distance_m > 5000:
                 assert " km " in result.caption
     assert mapped > 500
+
+
+PICTURED = {
+    "a church": ({"amenity": "place_of_worship"}, 300),
+    "a statue": ({"tourism": "artwork"}, 25),
+    "a park": ({"leisure": "park"}, 40),
+}
+
+
+@pytest.mark.parametrize("picture", PICTURED)
+@pytest.mark.parametrize("extract", ["monaco.osm.pbf", "helsinki.osm.pbf"])
+def test_what_is_shown_is_close_ahead_and_without_an_equal(data, extract, picture):
+    south, north, west, east = EXTRACTS[extract]
+    local = pyproj.Proj(proj="aeqd", lat_0=(south + north) / 2, lon_0=(west + east) / 2)
+    objects, generator, index = read_objects(data / "maps" / extract, local), random.Random(6), geocap.PlaceIndex()
+    index.add(data / "maps" / extract)
+    tag, reach_m = PICTURED[picture]
+    alike = {key: (tags, shape) for key, (tags, shape) in objects.items() if tag.items() <= tags.items()}
+    # An outline that the extract's edge has cut open is not imported.
+    alike = {key: own for key, own in alike.items() if picture != "a park" or own[1].geom_type != "LineString"}
+    claimed = 0
+    for _, target in generator.choices(list(alike.values()), k=300):
+        camera = shapely.Point(*(part + generator.gauss(0, reach_m / 4 + 10) for part in target.centroid.coords[0]))
+        lon, lat = local(camera.x, camera.y, inverse=True)
+        heading = generator.choice([None, generator.uniform(0, 360)])
+        around = index.around(geocap.Position(lat, lon, heading))
+        shown = viewpoint_of(with_help_of_map(subject_reader().named(picture), around), around).shown
+        if not shown or (key := around.nearest_part_id(shown.place)) not in objects:
+            continue
+        claimed += 1
+        tags, shape = objects[key]
+        distance = shape.distance(camera)
+        assert distance <= 1.01 * (400 if "wikipedia" in tags else max(reach_m, 40) if key in alike else 300)
+        if heading is not None and distance > 1:
+            ends = shapely.shortest_line(shape, camera).coords[0], shape.point_on_surface().coords[0]
+            bearings = (math.degrees(math.atan2(x - camera.x, y - camera.y)) for x, y in ends)
+            assert min(abs((bearing - heading + 180) % 360 - 180) for bearing in bearings) <= 50
+        elif heading is None and distance > 1 and "wikipedia" not in tags and key in alike:
+            rivals = (other for own, other in alike.values() if own["name"] != tags["name"] and is_like(own, tags))
+            assert all(other.distance(camera) > min(1.5 * distance, 38) for other in rivals)
+    assert claimed > 20
+
+
+def is_like(tags, other):
+    return tags.get("religion") == other.get("religion")

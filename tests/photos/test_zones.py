@@ -10,6 +10,7 @@ from photo_helpers import THEIRS, edit, fields
 
 import geocap
 from geocap.toponyms.concealment import Concealment
+from geocap.toponyms.identification import Look
 from geocap.toponyms.relations import Viewpoint
 from geocap.toponyms.zones import PrivateZones
 
@@ -83,7 +84,7 @@ def test_hiding_a_place_does_not_make_its_neighbour_the_answer(tmp_path, run):
     def view(*spot):
         surroundings = geocap.PlaceIndex().around(geocap.Position(*at(*spot)))
         return concealment.viewpoint(
-            Viewpoint(surroundings, ("place of worship",)), concealment.hidden_places(surroundings)
+            Viewpoint(surroundings, Look(("place of worship",))), concealment.hidden_places(surroundings)
         )
 
     assert view(-300, 130).shown is None and view(-300, 190).shown.place.name == "Holy Trinity Church"

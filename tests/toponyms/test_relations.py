@@ -2,13 +2,14 @@ import pytest
 from helpers import at, square, write_town
 
 from geocap import PlaceIndex, Position
+from geocap.toponyms.identification import Look
 from geocap.toponyms.relations import Viewpoint
 
 
 def relations(name, east, north, heading=None, error=0, subject=()):
     around = PlaceIndex().around(Position(*at(east, north), heading, error))
     seen = next(seen for seen in around.sightings(around.within(20_000)) if seen.place.name == name)
-    return Viewpoint(around, subject).true_relations(seen)
+    return Viewpoint(around, Look(subject)).true_relations(seen)
 
 
 @pytest.mark.parametrize(

@@ -2,23 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from geocap.captioner.models.generator import Generated, Situation
 from geocap.captioner.models.pointer.candidates import enclosing_sighting, regions
 from geocap.captioner.realization import Claim, realize, sentence_case
 from geocap.captioner.results import Address, Caption, Reference
-from geocap.captioner.subject.vocabulary import UNKNOWN_SUBJECT, Subject
+from geocap.captioner.subject.vocabulary import UNKNOWN_SUBJECT, Subject, read_vocabulary
 from geocap.photos.changes import Annotation
-from geocap.toponyms.relations import NEAR_LARGE_M
+from geocap.toponyms.visibility import NEAR_LARGE_M
 
 _MAX_ALT_TEXT = 250
+# As benchmarks/localities.py measures it.
+_RIGHT_BY_EXTENT = 0.987
+_OTHER_SUBJECTS = 2
 
 
 def of_subject(caption: Caption, subject: Subject | None) -> Caption:
     if subject is None:
         return caption
     return replace(
-        caption, caption=sentence_case(subject.phrase), subject=subject.phrase, keywords=keywords_of(subject)
+        caption,
+        caption=realize(subject, ()),
+        subject=subject.phrase,
+        keywords=subject.keywords or keywords_of(subject),
+        confidence=round(subject.confidence, 2),
+        alternatives=tuple(map(sentence_case, subject.alternatives)),
     )
 
 
@@ -27,9 +36,9 @@ def with_subject(place_only: Caption, subject: Subject) -> Caption:
     where = place_only.caption or ""
     return replace(
         place_only,
-        caption=f"{sentence_case(subject.phrase)} {where[:1].lower()}{where[1:]}",
+        caption=f"{realize(subject, ())} {where[:1].lower()}{where[1:]}",
         subject=subject.phrase,
-        keywords=tuple(dict.fromkeys((*keywords_of(subject), *place_only.keywords))),
+        keywords=tuple(dict.fromkeys((*(subject.keywords or keywords_of(subject)), *place_only.keywords))),
     )
 
 
@@ -54,10 +63,10 @@ def in_private_zone(situation: Situation) -> Generated:
         claims = [Claim("near", seen) for seen in surroundings.sightings(surroundings.within(NEAR_LARGE_M, towns)[:1])]
     claims += [
         Claim("in", enclosing_sighting(view, p))
-        for p in regions(view)
+        for p in regions(view)[:1] or filter(None, [view.locality.sea])
         if not any(p.keys & c.seen.place.keys for c in claims)
     ]
-    return Generated(realize(situation.subject, claims, situation.lang, varied=False), claims)
+    return Generated(realize(situation.subject, claims, situation.lang), claims)
 
 
 def placed(caption: Caption, situation: Situation, written: Generated, is_private: bool) -> Caption:
@@ -75,8 +84,31 @@ def placed(caption: Caption, situation: Situation, written: Generated, is_privat
         references=references,
         address=address,
         keywords=tuple(dict.fromkeys(filter(None, [*caption.keywords, *names]))),
+        confidence=round(_confidence(situation, claims), 2),
+        alternatives=_alternatives(situation, written),
         attribution=tuple(dict.fromkeys(place.credit for place in places if place and place.credit)),
     )
+
+
+def _confidence(situation: Situation, claims: Sequence[Claim]) -> float:
+    """Relations hold by geometry, so the risks are the subject and a town that is known only by its likely extent."""
+    towns = (seen.place for relation, seen in claims if relation == "in" and seen.place.kind.is_a("settlement"))
+    risk = _RIGHT_BY_EXTENT if any(not town.is_area for town in towns) else 1
+    return risk * (situation.subject.confidence if situation.subject else 1)
+
+
+def _alternatives(situation: Situation, written: Generated) -> tuple[str, ...]:
+    """Other subjects come first, as a subject is wrong more often than a place."""
+    phrases = situation.subject.alternatives[:_OTHER_SUBJECTS] if situation.subject else ()
+    # Another subject would not be the object that this one was taken for, but the camera is still near that.
+    claims = [Claim("near", claim.seen) if claim.relation == "shows" else claim for claim in written.claims]
+    claims = (
+        [claim for claim in claims if claim in written.claims or "near" in situation.view.true_relations(claim.seen)]
+        if phrases
+        else []
+    )
+    others = [*(realize(Subject(phrase), claims, situation.lang) for phrase in phrases), *written.alternatives]
+    return tuple(text for text in dict.fromkeys(others) if text != written.text)
 
 
 def _reference(situation: Situation, claim: Claim, is_private: bool) -> Reference:
@@ -93,12 +125,21 @@ def _address(situation: Situation, claims: Sequence[Claim], is_private: bool) ->
     landmarks = (
         claim.seen.place
         for claim in claims
-        if claim.relation in ("shows", "in", "at") and not claim.seen.place.kind.is_a("settlement", "division")
+        if claim.relation in ("shows", "in", "at")
+        and not claim.seen.place.kind.is_a("settlement", "division")
+        and (claim.seen.place is locality.sea or not claim.seen.place.is_region)
     )
     town = None if is_private and locality.town and locality.town.type == "hamlet" else locality.town
     places = (None if is_private else next(landmarks, locality.district), town, locality.state, locality.country)
     sublocation, city, state, country = (place.name_in(situation.lang) if place else None for place in places)
     return Address(sublocation, city, state, country, locality.country.country_code if locality.country else None)
+
+
+@cache
+def _hierarchy(phrase: str | None) -> tuple[str, ...]:
+    return tuple(
+        word for entry in read_vocabulary() if entry.subject.phrase == phrase for word in keywords_of(entry.subject)
+    )
 
 
 def annotation_of(caption: Caption) -> Annotation:
@@ -109,11 +150,15 @@ def annotation_of(caption: Caption) -> Annotation:
         texts["alt_text"] = (caption.caption or "")[:_MAX_ALT_TEXT]
     area = tuple(dict.fromkeys(filter(None, (address.country, address.state, address.city))))
     place_names = {*area, address.sublocation, *(reference.name for reference in caption.references)}
-    subject = tuple(keyword for keyword in reversed(caption.keywords) if keyword not in place_names)
+    seen = [keyword for keyword in caption.keywords if keyword not in place_names]
+    # The subject's own keywords are a hierarchy. Whatever else is in the picture stands alone.
+    levels = _hierarchy(caption.subject) or seen
+    subject = tuple(keyword for keyword in reversed(seen) if keyword in levels)
+    things = [(keyword,) for keyword in seen if keyword not in levels]
     spots = [(*area, keyword) for keyword in caption.keywords if keyword in place_names and keyword not in area]
     return Annotation(
         {name: text for name, text in texts.items() if text},
-        list(filter(None, [subject, *(spots or [area])])),
+        list(filter(None, [subject, *things, *(spots or [area])])),
         caption.subject or "",
         subject[::-1] if caption.subject else (),
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from geocap.captioner.fields import in_private_zone, of_subject, placed
+from geocap.captioner.grounding import viewpoint_of, with_help_of_map
 from geocap.captioner.models.generator import NO_PICTURE, CaptionGenerator, Situation
 from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
 from geocap.captioner.models.store import SHIPPED_MODEL
@@ -15,10 +16,11 @@ from geocap.captioner.realization import Claim
 from geocap.captioner.recall import earlier_subject
 from geocap.captioner.requests import Request
 from geocap.captioner.results import Caption
+from geocap.captioner.subject.conditions import at_hour
 from geocap.captioner.subject.recognizer import PreparedPicture, SubjectRecognizer
 from geocap.captioner.subject.tower.layout import PICTURE_SIZE
 from geocap.captioner.subject.vocabulary import Subject
-from geocap.photos.gps import NoPositionError, read_position
+from geocap.photos.gps import NoPositionError, read_position, read_time
 from geocap.photos.pictures import check_file, check_photo, read_picture
 from geocap.support.errors import Failure, InputError
 from geocap.support.executor import Workers, on_threads, shards
@@ -65,7 +67,11 @@ class _Shot:
     position: Position | None = None
     glance: PreparedPicture | None = None
     subject: Subject | None = None
+    hour: int | None = None
     failure: Failure | None = None
+
+    def at_its_hour(self, subject: Subject | None) -> Subject | None:
+        return at_hour(subject, self.hour) if subject and self.hour is not None else subject
 
 
 class _Scene(NamedTuple):
@@ -146,7 +152,7 @@ class Captioner:
             for shot, subject in zip(
                 seen, self._recognizer.subjects([s.glance for s in seen if s.glance]), strict=True
             ):
-                shot.subject = subject
+                shot.subject = shot.at_its_hour(subject)
             yield from self._finish(batch)
 
     def hint_once(self, lacks_map: bool) -> None:
@@ -172,7 +178,8 @@ class Captioner:
                     raise InputError(NO_PICTURE)
                 read_picture(file, PICTURE_SIZE)
             elif file and not self._place_only:
-                shot.glance = self._recognizer.glance(file)
+                shot.glance, taken = self._recognizer.glance(file), read_time(file)
+                shot.hour = taken.hour if taken else None
             elif file and position:
                 check_photo(file)
             if file and not position:
@@ -192,8 +199,8 @@ class Captioner:
         written = dict(zip(public, self._generator.write([scenes[i].situation for i in public]), strict=True))
         written |= {i: in_private_zone(scene.situation) for i, scene in scenes.items() if scene.is_private}
         for i, shot in enumerate(batch):
-            file = shot.request.file
-            caption = of_subject(Caption(shot.request.id, str(file) if file else None), shot.subject)
+            file, subject = shot.request.file, scenes[i].situation.subject if i in scenes else shot.subject
+            caption = of_subject(Caption(shot.request.id, str(file) if file else None), subject)
             caption = replace(caption, **shot.failure) if shot.failure else caption
             if i in scenes:
                 situation, is_private, hidden = scenes[i]
@@ -212,11 +219,13 @@ class Captioner:
         is_private = self._concealment.zones.covers(position)
         surroundings = (self.index if is_private else self._asking_index).around(position)
         hidden = self._concealment.hidden_places(surroundings)
-        view = self._concealment.viewpoint(
-            Viewpoint(surroundings, shot.subject.place_types if shot.subject else ()), hidden
-        )
+        # In or beside a zone, not even the subject may depend on what stands there.
+        subject = shot.subject
+        if not (is_private or hidden):
+            subject = shot.at_its_hour(with_help_of_map(subject, surroundings))
+        view = self._concealment.viewpoint(viewpoint_of(subject, surroundings), hidden)
         context = self._ranker.context(view.surroundings)
-        return _Scene(Situation(view, context, shot.subject, shot.request.path, self._lang), is_private, hidden)
+        return _Scene(Situation(view, context, subject, shot.request.path, self._lang), is_private, hidden)
 
 
 def _caption_shard(captioner: Captioner, requests: list[Request]) -> tuple[list[Caption], bool]:

@@ -1,44 +1,28 @@
 """Turning a subject and its references into English."""
 
 import re
-import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from geocap.captioner.articles import takes_article
 from geocap.captioner.subject.vocabulary import Subject
+from geocap.text.english import places as words
+from geocap.toponyms.gazetteer import world
 from geocap.toponyms.place import Place
 from geocap.toponyms.relations import DIRECTIONS, STATE_DISTANCE_BEYOND_M
 from geocap.toponyms.surroundings import Sighting
-from geocap.toponyms.taxonomy import type_from_word
+from geocap.toponyms.taxonomy import PlaceType, type_from_word
+from geocap.toponyms.visibility import is_summit
 
-_HAS_ARTICLE = re.compile(r"(?i)(the|le|la|les|el|il|lo|los|las|der|die|das|ye|y|yr|an?) |l['’]")
-_ROAD_NUMBER = re.compile(r"[A-Z]{1,2}[- ]?\d+(\(M\))?")
-_NAMED_FOR_SOMEONE = re.compile(r"(St\.?|Saint) |\w+['’]s\b")
-_TAKES_ARTICLE = re.compile(
-    r"(Museum|Gallery|Hotel|Inn|Arms|Theatre|Theater|Opera|Library|Memorial|Monument|Institute|Centre|Center|"
-    r"Canal|Sea|Ocean|Channel|Islands|Isles|Mountains|Hills|Alps|Desert|Peninsula|Valley|Estate|Bypass|Trail|"
-    r"Casino|Fountain|Club|Hut|Republic|Emirates|Territory|Territories)$|"
-    r"(River|Isle|Democratic|Republic|Zoological|Botanical|Japanese Garden|Gulf|Strait|Royal|"
-    r"National|United|Old Town|Summer Palace|Winter Palace|Imperial|Musée|Hôtel|Hotel)\b|"
-    r"(Church|Chapel|Cathedral|Basilica|Temple|Palace|Castle|Tower|Museum|University|Bay|Firth|Sound|Forest|"
-    r"Vale|Port|Mouth|House|Bank|Garden|Gardens|Statue|City|Borough|District|County|Province|Municipality) of "
-)
-_COUNTRIES_WITH_ARTICLE = {
-    "Netherlands",
-    "Philippines",
-    "Bahamas",
-    "Maldives",
-    "Gambia",
-    "Seychelles",
-    "Comoros",
-}
-_RIVERS_WITHOUT_ARTICLE = re.compile(r"(Brook|Burn|Beck|Water|Creek|Gill|Dyke|Drain)$|(Afon|Allt|Nant) ")
-_EVERYDAY_NAME = re.compile(r"(?i)(village|town|church|parish|memorial|community|methodist|baptist) \w+")
-_STATION = re.compile(r"(?i)sta[tz]i|esta[cç]|halt|gare|bahnhof|asema|terminal|terminus|dworzec|nádraží")
-_SAINT = re.compile(r"(St\.?|Saint|All Saints|Holy|Our Lady)\b")
-_CHURCH = re.compile(r"(?i)church|chapel|cathedral|basilica|abbey|minster|priory|kir[ck]|kapelle|centre|hall")
+_HAS_ARTICLE = re.compile(rf"(?i)(?:{'|'.join(words.OWN_ARTICLES)}) |{'|'.join(words.JOINED_ARTICLES)}")
+_SAINT = re.compile(rf"(?:{'|'.join(words.SAINTS)})\b")
+_LABEL = re.compile(r"[A-Za-z]|\d+")
 _JUST_M = 1_000
-_CLOSE_M = 300
+# This close, a spot may be taken to lie in the camera's town.
+_SAME_TOWN_M = 300
+# The picture's evidence for a type, above which its subject would only say again what the name says.
+_SAME_THING = 0.6
 _INTERIOR = "the interior of"
 
 
@@ -49,62 +33,86 @@ class Claim(NamedTuple):
     seen: Sighting
 
 
+@lru_cache(maxsize=2**14)
 def is_generic(name: str) -> bool:
     """A description rather than a name: "War Memorial", "Village Hall", or a mere label such as "B" or "12"."""
-    if re.fullmatch(r"[A-Za-z]|\d+", name):
-        return True
-    return type_from_word(name) is not None or bool(_EVERYDAY_NAME.fullmatch(name) and name.endswith(("all", "rch")))
+    return bool(_LABEL.fullmatch(name)) or type_from_word(name) is not None or name.lower() in words.EVERYDAY_NAMES
 
 
 def with_article(place: Place, lang: str = "en") -> str:
-    name = place.name_in(lang)
+    return _noun_phrase(place.name_in(lang), place.kind)
+
+
+@lru_cache(maxsize=2**14)
+def _noun_phrase(name: str, kind: PlaceType) -> str:
     # Stations and churches are often mapped under the bare name of their town or saint.
-    if place.kind.is_a("railway station") and not _STATION.search(name):
+    if kind.is_a("railway station") and not _has_any(name, words.STATION_WORDS):
         return f"{name} station"
-    if place.kind.is_a("church") and _SAINT.match(name) and not _CHURCH.search(name):
+    if kind.is_a("church") and _SAINT.match(name) and not _has_any(name, words.CHURCH_WORDS):
         return f"{name} church" if name.endswith(("'s", "’s")) else f"the church of {name}"
-    return f"the {name}" if _takes_article(name, place) else name
+    if _HAS_ARTICLE.match(name):
+        return name
+    return f"the {name}" if is_generic(name) or takes_article(name, kind) else name
 
 
-def _takes_article(name: str, place: Place) -> bool:
-    kind = place.kind
-    if _HAS_ARTICLE.match(name) or _NAMED_FOR_SOMEONE.match(name):
+def _has_any(name: str, parts: Sequence[str]) -> bool:
+    return any(part in name.lower() for part in parts)
+
+
+def realize(subject: Subject | None, claims: Sequence[Claim], lang: str = "en") -> str:
+    if not claims:
+        return sentence_case(subject_phrase(subject))
+    first, *rest = claims
+    text = _opening(subject, first, lang)
+    for previous, claim in zip(claims, rest, strict=False):
+        text += _continuation(previous, claim, lang)
+    return sentence_case(text)
+
+
+def subject_phrase(subject: Subject | None) -> str:
+    return " ".join(filter(None, (subject.phrase, subject.conditions))) if subject else ""
+
+
+def _opening(subject: Subject | None, claim: Claim, lang: str) -> str:
+    name = with_article(claim.seen.place, lang)
+    if subject is None:
+        return name if claim.relation == "shows" else f"{_preposition(claim)} {name}"
+    if claim.relation == "shows":
+        named = f"{_INTERIOR} {name}" if subject.phrase.startswith(_INTERIOR) else name
+    elif _says_the_same(subject, claim):
+        named = f"{_preposition(claim)} {name}"
+    else:
+        # "In snow in Elm Park" would run together, and so would a compass word.
+        pause = "," if subject.conditions or claim.relation in DIRECTIONS else ""
+        return f"{subject_phrase(subject)}{pause} {_preposition(claim)} {name}"
+    return " ".join(filter(None, (named, subject.conditions)))
+
+
+def _says_the_same(subject: Subject, claim: Claim) -> bool:
+    """ "A park near Central Park" and "a building at the museum" read as two things, where there may be only one."""
+    place = claim.seen.place
+    if _is_address(place) or place.is_region:
         return False
-    if kind.is_a("settlement", "district", "municipality", "locality"):
-        return name.startswith(("City of ", "Old Town"))
-    if kind.is_a("way"):
-        return bool(_ROAD_NUMBER.fullmatch(name)) or name.endswith(("Bypass", "Trail", "Path", "Railway", "Line"))
-    if kind.name in ("river", "waterway"):
-        return not _RIVERS_WITHOUT_ARTICLE.search(name)
-    if kind.is_a("pub") or name in _COUNTRIES_WITH_ARTICLE or is_generic(name):
-        return not name.endswith(("'s", "’s"))
-    return any(found[1] or found.start() == 0 for found in _TAKES_ARTICLE.finditer(name))
+    is_any_building = subject.phrase == "a building" and place.kind.is_a("structure") and claim.relation == "at"
+    is_its_type = place.kind.is_a(*subject.place_types) or subject.phrase.partition(" ")[2] == place.type
+    return is_any_building or is_its_type or subject.evidence.get(place.type, 0) > _SAME_THING
 
 
-def realize(subject: Subject | None, claims: Sequence[Claim], lang: str = "en", *, varied: bool = True) -> str:
-    text = subject.phrase if subject else ""
-    previous: Claim | None = None
-    for claim in claims:
-        place = claim.seen.place
-        if claim.relation == "shows":
-            text = (
-                f"{_INTERIOR} {with_article(place, lang)}" if text.startswith(_INTERIOR) else with_article(place, lang)
-            )
-        elif previous and claim.relation == "in" and _is_address(place) and _reads_as_address(previous, place):
-            text += f", {place.name_in(lang)}"
-        elif previous and previous.relation == claim.relation == "near":
-            text += f" and {with_article(place, lang)}"
-        else:
-            pause = "," if previous and _needs_pause(previous, claim) else ""
-            text += f"{pause} {_preposition(claim, varied)} {with_article(place, lang)}"
-        previous = claim
-    return sentence_case(text.strip())
+def _continuation(previous: Claim, claim: Claim, lang: str) -> str:
+    place, name = claim.seen.place, with_article(claim.seen.place, lang)
+    if (previous.relation, claim.relation) == ("shows", "in") and _stands_outside(previous.seen.place, place):
+        return f", seen from {name}"
+    is_bare = _is_address(place) or (place.kind.is_a("island") and name == place.name_in(lang))
+    if claim.relation == "in" and is_bare and _reads_as_address(previous, place):
+        return f", {place.name_in(lang)}"
+    if previous.relation == claim.relation == "near":
+        return f" and {name}"
+    is_part_of_it = claim.relation in ("in", "on", "along") and not is_bare and previous.relation != "near"
+    return f"{'' if is_part_of_it else ','} {_preposition(claim)} {name}"
 
 
-def _needs_pause(previous: Claim, claim: Claim) -> bool:
-    if claim.relation in DIRECTIONS:
-        return True
-    return previous.relation != "shows" and (_is_address(claim.seen.place) or previous.relation == "near")
+def _stands_outside(place: Place, container: Place) -> bool:
+    return container.is_area and not container.shape.intersects(place.shape)
 
 
 def sentence_case(text: str) -> str:
@@ -118,31 +126,32 @@ def _is_address(place: Place) -> bool:
 def _reads_as_address(previous: Claim, container: Place) -> bool:
     """ "Near Kehl, France" would put Kehl in France; there the caption must say "in"."""
     place = previous.seen.place
-    if previous.relation in ("in", "on", "along"):
+    if previous.relation in ("in", "on", "along") or (previous.relation == "at" and is_summit(place)):
         return True
-    if previous.relation == "shows":
-        return False
-    if not _is_address(place) and not container.is_area and container.kind.is_a("settlement"):
-        return previous.seen.distance_m < _CLOSE_M
     if container.is_area:
-        return bool(container.shape.intersects(place.shape))
+        return previous.seen.distance_m < _SAME_TOWN_M or bool(container.shape.intersects(place.shape))
+    if container.kind.is_a("settlement"):
+        reach_m = max(_SAME_TOWN_M, container.built_up_radius_m / 4)
+        return not _is_address(place) and previous.seen.distance_m < reach_m
     if container.type == "country":
-        return place.country_code in (None, container.country_code)
-    return container.type != "state" or place.state_name in (None, container.name)
+        return (place.country_code or world().country_code(place.lat, place.lon)) in (None, container.country_code)
+    if container.type == "state":
+        return place.state_name in (None, container.name)
+    return previous.seen.distance_m < STATE_DISTANCE_BEYOND_M
 
 
-def _preposition(claim: Claim, varied: bool) -> str:
+def _preposition(claim: Claim) -> str:
     relation, (place, distance_m, _) = claim
-    if relation in DIRECTIONS and distance_m > STATE_DISTANCE_BEYOND_M:
-        return f"{distance_m / 1000:.0f} km {relation}"
-    if relation == "in" and place.kind.is_a("island", "moor", "beach", "mountain", "glacier", "bridge", "lake"):
-        return "on"
-    forms = [relation]
     if relation in DIRECTIONS:
-        forms += [relation, f"just {relation}" if distance_m < _JUST_M else f"to the {relation}"]
-    elif relation == "near" and distance_m < _CLOSE_M and not _is_address(place):
-        forms += [relation, "close to"]
-    elif relation == "at" and distance_m > 0 and not place.kind.is_a("mountain", "pass", "railway station"):
-        forms += ["by", "beside"]
-    # The place picks the form, so that every frame of one bridge is worded alike.
-    return forms[zlib.crc32(place.source_id.encode()) % len(forms)] if varied and not place.is_own else relation
+        if distance_m > STATE_DISTANCE_BEYOND_M:
+            return f"{distance_m / 1000:.0f} km {relation}"
+        return f"just {relation}" if distance_m < _JUST_M else relation
+    is_underfoot = place.kind.is_a("island", "moor", "beach", "mountain", "glacier", "bridge", "lake", "cape")
+    is_a_group = place.kind.is_a("mountain range") or (
+        place.kind.is_a("island") and place.name.endswith("s") and with_article(place) != place.name
+    )
+    if relation == "in" and is_underfoot and not is_a_group:
+        return "on"
+    if relation == "at" and distance_m > 0 and place.parts and place.kind.is_a("water", "way", "forest", "open land"):
+        return "by"
+    return relation

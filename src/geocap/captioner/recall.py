@@ -7,7 +7,8 @@ from pathlib import Path
 
 from geocap.captioner.fields import keywords_of
 from geocap.captioner.realization import sentence_case
-from geocap.captioner.subject.vocabulary import Subject, read_vocabulary
+from geocap.captioner.subject.conditions import condition_in
+from geocap.captioner.subject.vocabulary import Subject, read_vocabulary, subject_with_keyword
 from geocap.photos.embedded import read_embedded
 from geocap.photos.record import Record
 from geocap.photos.sidecars import Sidecars
@@ -26,10 +27,16 @@ def earlier_subject(photo: Path) -> Subject | None:
 def recorded_subject(records: Sequence[Record]) -> Subject | None:
     for record in records:
         if subject := _named_subject(record) or _subject_by_keywords(record):
-            text = record.wrote.get("alt_text") or record.wrote.get("caption")
+            text = record.wrote.get("alt_text") or record.wrote.get("caption") or ""
             # A caption starts with its subject, unless the picture was sure enough to name a mapped object instead.
             named_an_object = text and not text.startswith(sentence_case(subject.phrase))
-            return subject if named_an_object else replace(subject, place_types=())
+            things = (word for word in record.added.get("lightroom_keywords", ()) if word.islower() and "|" not in word)
+            return replace(
+                subject,
+                place_types=subject.place_types if named_an_object else (),
+                conditions=condition_in(text),
+                keywords=tuple(dict.fromkeys((*keywords_of(subject), *things))),
+            )
     return None
 
 
@@ -45,7 +52,7 @@ def _named_subject(record: Record) -> Subject | None:
 def _subject_by_keywords(record: Record) -> Subject | None:
     """Format 1 has the subject only as a hierarchy of keywords. Those of places start with a capital."""
     for hierarchy in record.added.get("lightroom_keywords", ()):
-        if hierarchy[:1].islower() and (subject := _subjects_by_keywords().get(tuple(hierarchy.split("|")[::-1]))):
+        if hierarchy[:1].islower() and (subject := subject_with_keyword(hierarchy.rpartition("|")[2])):
             return subject
     return None
 

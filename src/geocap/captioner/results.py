@@ -46,3 +46,7 @@ class Caption:
     """The change to the photo's metadata, if it was saved."""
     error: str | None = None
     error_kind: ErrorKind | None = None
+    confidence: float | None = None
+    """The probability that its subject and its places are right."""
+    alternatives: tuple[str, ...] = ()
+    """Other captions that could serve, the best first."""

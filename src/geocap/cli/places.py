@@ -10,6 +10,7 @@ import click
 
 from geocap.cli.options import format_option, given_position, position_options
 from geocap.cli.output import add_each, print_rows
+from geocap.cli.pillow_settings import pillow_for_photos
 from geocap.support.errors import InputError
 from geocap.support.progress import log
 
@@ -96,7 +97,8 @@ def _regions_for(
 ) -> list[str]:
     from geocap.photos.gps import positions_of
 
-    positions = [position for position in positions_of(paths) if not index.has_detail(position.lat, position.lon)]
+    with pillow_for_photos():
+        positions = [at for at in positions_of(paths) if not index.has_detail(at.lat, at.lon)]
     if not positions:
         log.info("The maps already added cover these photos")
         return []

@@ -48,15 +48,14 @@ def summarizer(tasks: tuple[Path, ...], out: Path | None, format: str) -> None:
 @click.option("--encoder", default="torchvision:resnet101", show_default=True, help="Or a ResNet on Hugging Face.")
 @click.option("--geography/--no-geography", default=True, help="Without it, the Show, Attend and Tell baseline.")
 @click.option("--glove", type=PATH, help="300-dimensional GloVe vectors, as text.")
-@click.option("--usage", type=PATH, help="Shipped preset: the folder of GeoRic's usage counts.")
-@click.option("--points", type=click.IntRange(min=40), default=4000, help="Shipped preset: synthetic phrases a map.")
-@click.option("--epochs", type=click.IntRange(min=1), help="At most. Default: 120 (paper) or 8 (shipped).")
+@click.option("--choices", type=PATH, help="Shipped preset: a table of the references that captions should have.")
+@click.option("--epochs", type=click.IntRange(min=1), help="At most. Default: 120 (paper) or 6 (shipped).")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 @format_option()
 def captioner(captions: tuple[Path, ...], out: Path, format: str, **options: Any) -> None:
     """Train a captioning network on GeoRic, Geograph's dump, or tables of lat, lon, caption and file."""
-    if options["preset"] == "shipped" and not options["usage"]:
-        raise click.UsageError("the shipped preset needs --usage")
+    if options["preset"] == "shipped" and not options["choices"]:
+        raise click.UsageError("the shipped preset needs --choices")
 
     from geocap.captioner.training.api import train_captioner
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from geocap.captioner.models.generator import Situation
-from geocap.captioner.models.pointer.candidates import repeats_name
+from geocap.captioner.models.pointer.naming import repeats_name
 from geocap.captioner.realization import Claim
 from geocap.evaluation.rule_writer import claims_by_rule
 from geocap.toponyms.index import CONTEXT_RADIUS_M

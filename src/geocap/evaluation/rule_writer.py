@@ -4,20 +4,15 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from geocap.captioner.models.pointer.candidates import (
-    enclosing_sighting,
-    in_outskirts,
-    is_built,
-    is_nameable,
-    regions,
-    repeats_name,
-)
+from geocap.captioner.models.pointer.candidates import enclosing_sighting, regions
+from geocap.captioner.models.pointer.naming import in_outskirts, is_built, is_nameable, repeats_name
 from geocap.captioner.models.ranker import Context
 from geocap.captioner.realization import Claim
 from geocap.toponyms.geometry import turn
 from geocap.toponyms.index import REMOTE_TOWN_M
-from geocap.toponyms.relations import DIRECTIONS, NEAR_LARGE_M, NEAR_M, Viewpoint
+from geocap.toponyms.relations import DIRECTIONS, Viewpoint
 from geocap.toponyms.surroundings import Sighting
+from geocap.toponyms.visibility import NEAR_LARGE_M, NEAR_M
 
 MAX_CLAIMS = 3
 # People use these words more tightly than truth requires.
@@ -37,7 +32,7 @@ def claims_by_rule(view: Viewpoint, context: Context) -> list[Claim]:
     town = _distinct(_true(view, _town(view, context, spot)))
     claims = _distinct(spot[:2] + town[-1:] if spot[1:] else spot + town)
     if len(claims) < 2 or not town or (len(claims) == 2 and town[-1].relation != "in"):
-        claims = _distinct(claims + [Claim("in", enclosing_sighting(view, place)) for place in regions(view)])
+        claims = _distinct(claims + [Claim("in", enclosing_sighting(view, place)) for place in regions(view)[:1]])
     return claims[:MAX_CLAIMS]
 
 

@@ -42,7 +42,7 @@ _RAW_TAGS = (
 )
 _GPS_TAGS = (
     *(GPS.GPSLatitude, GPS.GPSLatitudeRef, GPS.GPSLongitude, GPS.GPSLongitudeRef),
-    *(GPS.GPSStatus, GPS.GPSImgDirection, GPS.GPSHPositioningError),
+    *(GPS.GPSStatus, GPS.GPSImgDirection, GPS.GPSImgDirectionRef, GPS.GPSHPositioningError),
 )
 _BINARY = re.compile("[\x00-\x08\x0e-\x1f]")
 

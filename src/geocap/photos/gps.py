@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,15 @@ def read_position(path: Path, by_time: Callable[[str], Position] | None = None) 
     if by_time:
         return by_time(_time_taken(sidecars, embedded))
     raise causes[0] if causes else NoPositionError("no GPS position in the photo")
+
+
+def read_time(path: Path) -> datetime | None:
+    """When the camera says that the photo was taken."""
+    try:
+        return parse_time(read_embedded(path, texts=True).taken)
+    except InputError:
+        # Damaged metadata is reported where the position is read from it, or it is written.
+        return None
 
 
 def _sidecar_packets(photo: Path) -> list[Xmp]:
@@ -137,7 +147,7 @@ def _from_xmp(xmp: Xmp) -> dict[int, Any]:
             signed = hemispheres[text.startswith("-")] if "," not in text else ""
             letter = text[-1] if text[-1] in hemispheres else xmp.text(f"exif:{name}Ref") or signed
             tags[GPS[name]], tags[GPS[f"{name}Ref"]] = tuple(text.rstrip("NSEW ").split(",")), letter
-    for name in ("GPSStatus", "GPSImgDirection", "GPSHPositioningError"):
+    for name in ("GPSStatus", "GPSImgDirection", "GPSImgDirectionRef", "GPSHPositioningError"):
         tags[GPS[name]] = xmp.text(f"exif:{name}") or xmp.text(f"exifEX:{name}") or None
     return tags
 
@@ -174,12 +184,19 @@ def _from_exif(tags: Mapping[int, Any], make: str) -> Position:
     if lat > 90 or lon > 180:
         raise NoPositionError(f"the GPS position {lat:g}, {lon:g} is not on Earth")
     heading, error = _number(tags.get(GPS.GPSImgDirection)), _number(tags.get(GPS.GPSHPositioningError))
-    return Position(
-        round(-lat if north == "S" else lat, 7),
-        round(-lon if east == "W" else lon, 7),
-        heading if 0 <= heading <= 360 else None,
-        error if 0 < error < math.inf else 0.0,
-    )
+    lat, lon = round(-lat if north == "S" else lat, 7), round(-lon if east == "W" else lon, 7)
+    if 0 <= heading <= 360 and _letter(tags.get(GPS.GPSImgDirectionRef)) == "M":
+        heading = round(heading + _declination(round(lat, 1), round(lon, 1)), 1) % 360
+    return Position(lat, lon, heading if 0 <= heading <= 360 else None, error if 0 < error < math.inf else 0.0)
+
+
+@lru_cache(maxsize=1024)
+def _declination(lat: float, lon: float) -> float:
+    """From true north to magnetic north, by the World Magnetic Model. It drifts about a degree in ten years."""
+    from pygeomag import GeoMag
+
+    model = GeoMag()
+    return float(model.calculate(glat=lat, glon=lon, alt=0, time=model.life_span[0]).d)
 
 
 def _degrees(value: Any) -> float:

@@ -7,6 +7,12 @@ import numpy as np
 # The scale is that of a list of 141,000 sights drawn from Wikipedia: the fame at each of these ranks.
 _FAME_BY_RANK = {1: 1.0, 10: 0.93, 100: 0.81, 1_000: 0.65, 10_000: 0.52, 70_000: 0.43, 140_000: 0.35}
 
+WELL_KNOWN, WORLD_FAMOUS = 0.52, 0.65
+"""About the world's first 10,000 sights, and its first 1,000."""
+
+HAS_AN_ARTICLE = 0.35
+"""The least fame of a place that an encyclopedia has heard of."""
+
 # Fitted by benchmarks/fame.py to the objects that are both on that list and in a map.
 WEIGHTS = {"intercept": 0.439, "log names": 0.032, "log size": 0.025}
 # Set by judgement: few objects without an article are on the list, and those few are not typical of the rest.

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,10 +20,10 @@ from geocap.toponyms.geometry import EARTH_RADIUS_M, Box, metres_per_unit, proje
 from geocap.toponyms.merging import group_namesakes, merge_namesakes
 from geocap.toponyms.place import Place
 from geocap.toponyms.position import Position
-from geocap.toponyms.relations import NEAR_M
 from geocap.toponyms.sights import with_sights
 from geocap.toponyms.stored_map import FORMAT_VERSION, MapInfo, MapLabel, Prominence, StoredMap, write_map
 from geocap.toponyms.surroundings import Neighbourhood, Sighting, Surroundings
+from geocap.toponyms.visibility import NEAR_M
 
 if TYPE_CHECKING:
     from geocap.toponyms.remote.overpass import OverpassCells
@@ -43,8 +43,15 @@ _FORMAT_ORDER = ("geojson", "osm", "table", "geonames", "landmarks")
 class PlaceIndex:
     """Opens without loading any map; places are read a grid cell at a time and kept for the next photo."""
 
-    def __init__(self, home: PathLike | None = None, *, online: "OverpassCells | None" = None) -> None:
-        self._online = online
+    def __init__(
+        self,
+        home: PathLike | None = None,
+        *,
+        online: "OverpassCells | None" = None,
+        only: Collection[str] | None = None,
+    ) -> None:
+        """`only` names the added maps to use, if not all."""
+        self._online, self._only = online, only
         self.home = home_folder(home)
         self._folder = StoreFolder(self.home / "places", FORMAT_VERSION, "places")
         self._open([])
@@ -133,7 +140,8 @@ class PlaceIndex:
             self._open(stores)
 
     def _open(self, stores: list[Store]) -> None:
-        self._maps = _in_order(map(StoredMap, stores))
+        maps = _in_order(map(StoredMap, stores))
+        self._maps = [stored for stored in maps if self._only is None or stored.info.name in self._only]
         self._stores: list[Store] = stores
         self._loaded: dict[StoredMap, dict[int, Place]] = {}
         self._merged = lru_cache(maxsize=_CACHED_PLACES // 4)(merge_namesakes)

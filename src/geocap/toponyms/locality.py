@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geocap.support.lazy import lazy
 from geocap.toponyms.atlas import Spot, StateSide
 from geocap.toponyms.gazetteer import MOST_DISTRICT_RADIUS_M, world
 from geocap.toponyms.place import Place
@@ -55,8 +56,12 @@ class Locality:
             if border.distance_m <= seen.distance_m
         )
 
+    @lazy
+    def _areas(self) -> set[Place | None]:
+        return {self.district, self.town, self.county, self.state, self.country, self.sea, self.landscape}
+
     def includes(self, place: Place) -> bool:
-        return place in (self.district, self.town, self.county, self.state, self.country, self.sea, self.landscape)
+        return place in self._areas
 
 
 def locate(surroundings: Surroundings) -> Locality:

@@ -9,7 +9,7 @@ import shapely
 
 from geocap.support.lazy import lazy
 from geocap.text.normalization import name_key
-from geocap.toponyms.fame import estimate_fame
+from geocap.toponyms.fame import WELL_KNOWN, WORLD_FAMOUS, estimate_fame
 from geocap.toponyms.geometry import Box, metres_per_unit, project, project_shape, unproject
 from geocap.toponyms.romanization import is_latin, latin_name
 from geocap.toponyms.taxonomy import TYPES, PlaceType
@@ -24,8 +24,6 @@ _USUAL_POPULATION = {"city": 100_000, "town": 8_000, "hamlet": 80, "suburb": 3_0
 _VILLAGE_POPULATION = 600
 _LARGE_RADIUS_M = 150
 _HUGE_RADIUS_M = 3_000
-# Roughly the world's first 10,000 sights, and its first 1,000. A list seldom gives the size of even the latter.
-_FAR_FAME, _WORLD_FAME = 0.52, 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +152,12 @@ class Place:
             return True
         return self.kind.is_a("landscape", "water") and self.radius_m >= 500
 
+    @lazy
+    def is_region(self) -> bool:
+        """An island, a range or the like that is too large to be a spot. It ends a caption, as a county does."""
+        is_wide = self.kind.is_a("island", "mountain range", "desert", "cape", "valley", "sea", "region")
+        return is_wide and self.radius_m >= _HUGE_RADIUS_M
+
     @property
     def is_prominent(self) -> bool:
         """Whether it belongs in the context of a camera that is kilometres away."""
@@ -167,10 +171,10 @@ class Place:
     @property
     def is_seen_from_afar(self) -> bool:
         """Whether it belongs in the context of a camera that is tens of kilometres away."""
-        if self.fame < _FAR_FAME or self.kind.is_a("way", "waterway"):
+        if self.fame < WELL_KNOWN or self.kind.is_a("way", "waterway"):
             return False
         is_huge = self.radius_m >= _HUGE_RADIUS_M or self.kind.is_a("mountain", "glacier", "national park")
-        return is_huge or (self.fame >= _WORLD_FAME and self.kind.is_a("landscape", "water", "tower", "skyscraper"))
+        return is_huge or (self.fame >= WORLD_FAMOUS and self.kind.is_a("landscape", "water", "tower", "skyscraper"))
 
 
 def shaped_place(shape: shapely.Geometry, source_id: str, **details: Any) -> Place:

@@ -13,6 +13,7 @@ from geocap.toponyms.geometry import WORLD_WIDTH, Floats, metres_per_unit, proje
 from geocap.toponyms.place import PLACE_COLUMNS, SIDES, Place
 from geocap.toponyms.position import Position
 from geocap.toponyms.taxonomy import TYPES
+from geocap.toponyms.visibility import viewing_distance_m
 
 Indices = NDArray[np.intp]
 
@@ -52,6 +53,10 @@ class Neighbourhood:
         return bool((shapely.get_dimensions(self.shapes) < 1).all())
 
     @cached_property
+    def viewing_distance_m(self) -> Floats:
+        return np.array(list(map(viewing_distance_m, self.places)))
+
+    @cached_property
     def is_own(self) -> NDArray[np.bool_]:
         return np.array([place.is_own for place in self.places], bool)
 
@@ -62,6 +67,11 @@ class Neighbourhood:
     @cached_property
     def is_gazetteer_only(self) -> bool:
         return all(place.is_from_gazetteer for place in self.places)
+
+    @cached_property
+    def has_only_lists(self) -> bool:
+        """Nothing is known here but the gazetteer's towns and a list of sights."""
+        return all(place.is_from_gazetteer or (place.is_listed and not place.parts) for place in self.places)
 
     def echoes(self, place: Place) -> int:
         """How many other names hold this one, as Hawick Moor holds Hawick. It is a sign of being well known."""

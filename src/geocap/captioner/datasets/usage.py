@@ -1,11 +1,8 @@
 """How people used spatial expressions in GeoRic's training set, as its authors published it."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from geocap.support.errors import InputError, first_line
 from geocap.support.tables import read_table
@@ -31,21 +28,6 @@ class Usage:
     azimuths_deg: dict[str, list[float]]
     """From the place to the photo, -180 to 180."""
     types: dict[str, list[str]]
-
-    def distance_odds(self, expression: str) -> list[float]:
-        """For each 100 m, how often the expression is used, as a share of its most usual distance."""
-        counts = np.bincount((np.array(self.distances_km[expression]) / _DISTANCE_BIN_KM).astype(int), minlength=60)
-        return list((counts + 1) / (counts.max() + 1))
-
-    def azimuth_odds(self) -> list[float]:
-        """For each 20° away from a compass word's own direction, pooled over the four."""
-        centres = {"north of": 0, "east of": 90, "south of": 180, "west of": 270}
-        errors = [abs((a - centres[word] + 180) % 360 - 180) for word, own in self.azimuths_deg.items() for a in own]
-        counts = np.bincount(np.round(np.array(errors) / _AZIMUTH_BIN_DEG).astype(int), minlength=10)
-        return list(np.minimum.accumulate(np.maximum.accumulate(counts[::-1])[::-1]) / counts.max())
-
-    def type_shares(self, expression: str) -> dict[str, float]:
-        return {name: count / len(self.types[expression]) for name, count in Counter(self.types[expression]).items()}
 
 
 def read_usage(folder: Path) -> Usage:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from geocap.captioner.models.paper.beam import write_free_text
 from geocap.captioner.models.pointer.beam import choose_claims
-from geocap.captioner.models.pointer.candidates import Candidates, enclosing_sighting, subject_group
+from geocap.captioner.models.pointer.candidates import Candidates, subject_group
 from geocap.captioner.models.ranker import Context
 from geocap.captioner.models.store import load_model
-from geocap.captioner.realization import Claim, realize, sentence_case
+from geocap.captioner.realization import Claim, realize, sentence_case, subject_phrase
 from geocap.captioner.subject.vocabulary import Subject
 from geocap.photos.pictures import read_picture
 from geocap.support.errors import InputError
@@ -36,18 +36,20 @@ class Situation(NamedTuple):
 class Generated(NamedTuple):
     text: str
     claims: list[Claim]
+    alternatives: tuple[str, ...] = ()
+    """The next best captions, with other places."""
 
 
-def _or_the_sea(situation: Situation, claims: list[Claim]) -> list[Claim]:
-    sea = situation.view.locality.sea
-    return [Claim("in", enclosing_sighting(situation.view, sea))] if sea and not claims else claims
+def _generated(situation: Situation, ranked: list[list[Claim]]) -> Generated:
+    text, *others = (_text(situation, claims) for claims in ranked)
+    return Generated(text, ranked[0], tuple(others))
 
 
 def _text(situation: Situation, claims: list[Claim]) -> str:
     if claims:
         return realize(situation.subject, claims, situation.lang)
     where = "on the open sea" if situation.view.locality.open_sea else "far from any mapped place"
-    return sentence_case(f"{situation.subject.phrase}, {where}" if situation.subject else where)
+    return sentence_case(f"{subject_phrase(situation.subject)}, {where}" if situation.subject else where)
 
 
 class CaptionGenerator:
@@ -63,8 +65,7 @@ class CaptionGenerator:
         batch = [Candidates(situation.view, situation.context, self._house_names) for situation in situations]
         groups = [subject_group(situation.subject) for situation in situations]
         chosen = choose_claims(self._network, batch, groups, constrained=self._constrained)
-        chosen = list(map(_or_the_sea, situations, chosen))
-        return [Generated(_text(b, claims), claims) for b, claims in zip(situations, chosen, strict=True)]
+        return list(map(_generated, situations, chosen))
 
     @cached_property
     def _encoder(self) -> "RegionEncoder":

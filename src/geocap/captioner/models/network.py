@@ -156,13 +156,13 @@ class Network:
         """Equation 4."""
         return self._log_softmax(self._layer("word", hidden))
 
-    def name_log_probabilities(self, scene: Scene, hidden: Array, among: Array = True) -> Array:
+    def name_log_probabilities(self, scene: Scene, hidden: Array) -> Array:
         """Equation 7, or the pointer."""
         if self.config.slots:
             logits = self._layer("slot", hidden)
         else:
             logits = self._layer("point", self._xp.tanh(scene.keys + self._layer("query", hidden)[:, None]))[..., 0]
-        return self._log_softmax(self._xp.where(scene.present & among, logits, _ABSENT))
+        return self._log_softmax(self._xp.where(scene.present, logits, _ABSENT))
 
     def mask_log_probabilities(self, hidden: Array) -> Array:
         """Equation 8: of a word in column 0, of a name in column 1."""

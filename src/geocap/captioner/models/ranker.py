@@ -21,6 +21,8 @@ FEATURES = ("log distance", "log size", "log population", "salience")
 _FORMAT = StoredFormat(1, "delete it or train it again")
 # Where a place spans less than this share of its distance, its box is close enough for ranking.
 _BOX_WILL_DO = 0.1
+# Measuring can only lower a score, so a place further down than this will not be named in any case.
+_MEASURED = 40
 
 LINEAGE = np.array([[name in kind.lineage for name in TYPES] for kind in TYPES.values()], float)
 """Row: a type. Columns: it and its ancestors, so that a type never seen in training scores as its parent."""
@@ -33,7 +35,7 @@ class Context:
     scores: Floats
     """Log odds of being mentioned."""
     distances_m: Floats
-    """As they were ranked: for a small or far place, to its bounding box."""
+    """As they were ranked: for a small, far or unlikely place, to its bounding box."""
 
 
 def feature_rows(neighbourhood: Neighbourhood, indices: Indices, distances_m: Floats) -> Floats:
@@ -79,11 +81,13 @@ class Ranker:
     def context(self, surroundings: Surroundings, size: int = CONTEXT_SIZE) -> Context:
         """Shortlists by the distance to bounding boxes, then measures where the shape matters."""
         neighbourhood, indices = surroundings.neighbourhood, in_reach(surroundings)
+        rough = self._scores(neighbourhood, indices, surroundings.least_distance_m[indices])
         if len(indices) > size:
-            rough = self._scores(neighbourhood, indices, surroundings.least_distance_m[indices])
-            indices = indices[np.argpartition(-rough, size)[:size]]
+            best = np.argpartition(-rough, size)[:size]
+            indices, rough = indices[best], rough[best]
         distances = surroundings.least_distance_m[indices]
         shape_matters = neighbourhood.radius_m[indices] / (distances + 100) > _BOX_WILL_DO
+        shape_matters[np.argsort(-rough, kind="stable")[_MEASURED:]] = False
         distances[shape_matters] = surroundings.distances(indices[shape_matters])
         is_in_reach = distances <= CONTEXT_RADIUS_M
         indices, distances = indices[is_in_reach], distances[is_in_reach]

@@ -1,13 +1,14 @@
 """Light, weather and season, where a picture is clear about them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from geocap.captioner.subject.prompts import EmbeddedPrompts, Ensemble, Vector, photo_of, read_lists, softmax
-from geocap.captioner.subject.vocabulary import Entry
+from geocap.captioner.subject.vocabulary import Entry, Subject
 
 # Against all the other conditions and their rivals. A patch of snow in a green field reaches about 0.4.
 _MIN_PROBABILITY = 0.5
+_LOW_SUN = re.compile("sunrise|sunset")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,27 @@ class Condition:
 
 def _conditions() -> list[Condition]:
     return [Condition(**fields) for fields in read_lists("conditions")["conditions"]]
+
+
+def at_hour(subject: Subject, hour: int) -> Subject:
+    """A picture shows only that the sun is low. The camera's clock says which way it is going."""
+
+    def timed(text: str) -> str:
+        return _LOW_SUN.sub("sunrise" if hour < 12 else "sunset", text)
+
+    return replace(
+        subject,
+        phrase=timed(subject.phrase),
+        broader=tuple(map(timed, subject.broader)),
+        conditions=subject.conditions and timed(subject.conditions),
+        keywords=tuple(map(timed, subject.keywords)),
+        alternatives=tuple(map(timed, subject.alternatives)),
+    )
+
+
+def condition_in(caption: str) -> str | None:
+    phrases = [condition.phrase for condition in _conditions()] + ["at sunrise"]
+    return next((phrase for phrase in phrases if f" {phrase}" in caption), None)
 
 
 def condition_ensembles() -> list[Ensemble]:

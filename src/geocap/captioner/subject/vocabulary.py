@@ -30,7 +30,7 @@ class Subject:
     place_types: tuple[str, ...] = ()
     """The types of mapped place that may be named as what the picture is of."""
     conditions: str | None = None
-    """Such as "in snow", to follow the phrase. "At sunset" means a low sun: a picture cannot tell it from sunrise."""
+    """Such as "in snow", to follow the phrase."""
     keywords: tuple[str, ...] = ()
     """The phrase and its broader ones without their articles, then whatever else is plainly in the picture."""
     confidence: float = 1.0

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from geocap.captioner.datasets.choices import read_choices
 from geocap.captioner.datasets.examples import Example, read_examples
-from geocap.captioner.datasets.usage import read_usage
 from geocap.captioner.models.ranker import SHIPPED_RANKER, Ranker
 from geocap.captioner.models.store import save_model
 from geocap.captioner.training.ranker import fit_ranker
@@ -34,16 +34,15 @@ def train_captioner(
     encoder: str = "torchvision:resnet101",
     geography: bool = True,
     glove: PathLike | None = None,
-    usage: PathLike | None = None,
-    points: int = 4000,
+    choices: PathLike | None = None,
     epochs: int | None = None,
     seed: int = 0,
     home: PathLike | None = None,
 ) -> Trained:
     """Train a network into the folder `out`, or carry on with the run that was begun there.
 
-    The "paper" preset takes `images`, `encoder`, `geography` and `glove`. The "shipped" one takes `usage`, the
-    folder of GeoRic's counts, and samples `points` phrases on each map.
+    The "paper" preset takes `images`, `encoder`, `geography` and `glove`. The "shipped" one takes `choices`, a
+    table of the references that captions should have.
     """
     with needs_extra("train", "training a captioner"):
         from geocap.captioner.training import loop, paper, pointer
@@ -65,11 +64,11 @@ def train_captioner(
             geography=geography,
             glove=Path(glove) if glove else None,
         )
-    elif usage:
-        counts = read_usage(Path(usage))
-        config, weights, loss = pointer.train_pointer(examples, index, ranker, counts, points, schedule, cache)
+    elif choices:
+        labelled = read_choices(Path(choices))
+        config, weights, loss = pointer.train_pointer(examples, labelled, index.home, ranker, schedule, cache)
     else:
-        raise InputError("the shipped preset needs GeoRic's usage counts; give their folder")
+        raise InputError("the shipped preset learns from labelled choices; give their table")
     save_model(folder, config, {name: value.numpy() for name, value in weights.items()})
     return Trained(folder, len(examples), round(loss, 4))
 

@@ -95,7 +95,9 @@ def fit(
             torch.nn.utils.clip_grad_norm_(live.values(), _MAX_GRADIENT_NORM)
             optimizer.step()
         with torch.no_grad():
-            batches = _batches(dev, np.arange(len(dev["tokens"])), schedule.batch_size, regions)
+            # Mixed, since a batch of one kind of sample may have so few words that one of them decides its mean.
+            mixed = np.random.default_rng(0).permutation(len(dev["tokens"]))
+            batches = _batches(dev, mixed, schedule.batch_size, regions)
             dev_loss = sum(float(loss(network, batch)) * len(batch["tokens"]) for batch in batches) / len(dev["tokens"])
         log.info(f"Epoch {epoch}: validation loss {dev_loss:.4f}")
         if dev_loss < story["best_loss"]:
@@ -112,7 +114,7 @@ def loss(network: Network, batch: Weights, dropout: float = 0.0) -> torch.Tensor
         Inputs(batch["measures"], types.clamp(0), types >= 0, batch["subject"], batch.get("regions"))
     )
     tokens = batch["tokens"][:, : int((batch["tokens"][..., 2:4].sum((0, 2)) > 0).nonzero().max()) + 1]
-    is_name, number, weight, mask_weight, group = tokens.unbind(-1)
+    is_name, number, weight, mask_weight = tokens.unbind(-1)
     is_name, number = is_name.bool(), number.long()
     previous = torch.zeros_like(is_name[:, 0]), torch.full_like(number[:, 0], config.words.index(START))
     words, names, masks = [], [], []
@@ -122,8 +124,7 @@ def loss(network: Network, batch: Weights, dropout: float = 0.0) -> torch.Tensor
         previous = named, target = is_name[:, t], number[:, t]
         words.append(network.word_log_probabilities(hidden).gather(1, (target * ~named)[:, None]))
         if config.geography:
-            rivals = (group[:, t, None] < 0) | (batch["groups"] == group[:, t, None])
-            names.append(network.name_log_probabilities(scene, hidden, rivals).gather(1, (target * named)[:, None]))
+            names.append(network.name_log_probabilities(scene, hidden).gather(1, (target * named)[:, None]))
             masks.append(network.mask_log_probabilities(hidden).gather(1, named.long()[:, None]))
     parts = (words, weight * ~is_name), (names, weight * is_name), (masks, mask_weight)
     return torch.stack([-(torch.cat(own, 1) * w).sum() / w.sum().clamp(1) for own, w in parts if own]).sum()

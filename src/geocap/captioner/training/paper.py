@@ -72,7 +72,7 @@ def train_paper(
         visual_size=encoder.channels if encoder else 0,
     )
     arrays = joined(parts) | {"tokens": _numbered(captions, config), "picture": np.arange(len(examples))}
-    arrays |= {"groups": np.zeros_like(arrays["types"]), "subject": np.zeros(len(examples), np.int64)}
+    arrays |= {"subject": np.zeros(len(examples), np.int64)}
     train, dev = ({name: values[rows] for name, values in arrays.items()} for rows in (~is_dev, is_dev))
     weights = initial_weights(config, schedule.seed)
     if glove:
@@ -123,7 +123,6 @@ def _contexts(examples: list[Example], index: PlaceIndex, ranker: Ranker) -> Arr
 def _numbered(captions: Sequence[Sequence[Any]], config: Config) -> Any:
     numbers = {word: number for number, word in enumerate(config.words)}
     tokens = np.zeros((len(captions), MAX_TOKENS, len(Token._fields)), np.float32)
-    tokens[..., -1] = -1
     for row, caption in enumerate(captions):
         for t, item in enumerate([*caption[: MAX_TOKENS - 1], END]):
             tokens[row, t] = (

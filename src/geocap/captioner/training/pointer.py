@@ -1,7 +1,6 @@
-"""Training the shipped kind of model: synthetic phrases first, then people's own choices of name."""
+"""Training the shipped kind of model: whole captions from labelled choices, and names from people's own text."""
 
-import math
-import random
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,24 +8,25 @@ from pathlib import Path
 
 import numpy as np
 
+from geocap.captioner.datasets.choices import Choice
 from geocap.captioner.datasets.examples import Example
 from geocap.captioner.datasets.linking import link_names, relation_before, tokenize
-from geocap.captioner.datasets.usage import Usage
+from geocap.captioner.grounding import viewpoint_of, with_help_of_map
 from geocap.captioner.models.network import END, Config
-from geocap.captioner.models.pointer.beam import MAX_NAMES, WORDS
-from geocap.captioner.models.pointer.candidates import MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier
+from geocap.captioner.models.pointer.beam import WORDS
+from geocap.captioner.models.pointer.candidates import MOST_CANDIDATES, SUBJECT_GROUPS, Candidates, Tier, subject_group
 from geocap.captioner.models.pointer.features import FEATURES, describe_candidates
+from geocap.captioner.models.pointer.grammar import MAX_NAMES
 from geocap.captioner.models.ranker import Ranker
+from geocap.captioner.subject.reader import subject_reader
 from geocap.captioner.training.loop import Schedule, Weights, fit, initial_weights
 from geocap.captioner.training.samples import Arrays, Sample, Token, cached, fingerprint, joined, pack
-from geocap.captioner.training.synthetic import PhraseSampler, Step
 from geocap.support.errors import InputError
-from geocap.support.executor import shards
 from geocap.support.progress import log, progress
-from geocap.toponyms.gazetteer import world
+from geocap.toponyms.geometry import turn
 from geocap.toponyms.index import PlaceIndex
 from geocap.toponyms.position import Position
-from geocap.toponyms.relations import Viewpoint
+from geocap.toponyms.relations import DIRECTIONS
 
 CONFIG = Config(
     preset="shipped",
@@ -37,48 +37,83 @@ CONFIG = Config(
     hidden_size=48,
     attention_size=32,
 )
-SCHEDULE = Schedule(epochs=8, patience=3, batch_size=128, learning_rate=6e-3, decay=0.8, dropout=0.0)
+SCHEDULE = Schedule(epochs=8, patience=4, batch_size=128, learning_rate=6e-3, decay=0.7, dropout=0.3)
 
 _LENGTH = 2 * MAX_NAMES + 1
-_SHARD = 500
 _DEV_SHARE = 10
-_POINTS_PER_PLACE = 4
-_REAL_REPEATS = 3
-_SHOWN_TYPES = ("place of worship", "castle", "palace", "bridge", "lake", "park", "monument", "square")
+_REAL_REPEATS = 2
 
 
 def train_pointer(
-    examples: Sequence[Example],
-    index: PlaceIndex,
-    ranker: Ranker,
-    usage: Usage,
-    points: int,
-    schedule: Schedule,
-    cache: Path,
+    examples: Sequence[Example], choices: Sequence[Choice], home: Path, ranker: Ranker, schedule: Schedule, cache: Path
 ) -> tuple[Config, Weights, float]:
-    """`points` synthetic phrases are sampled over each added map, and as many over the world gazetteer."""
-    maps = fingerprint(index.sources(), vars(ranker), schedule.seed, usage.distances_km)
-    synthetic = cached(
-        cache / f"synthetic-{fingerprint(maps, points)}",
-        partial(_synthetic, index, ranker, usage, points, schedule.seed),
-    )
-    real = joined(
-        cached(cache / f"real-{fingerprint(maps, shard)}", partial(_real, shard, index, ranker, usage, schedule.seed))
-        for shard in progress(
-            list(shards(sorted(examples, key=lambda e: _sweep(e.position)), _SHARD)), "Linking names", "shards"
-        )
-    )
-    if len(real.get("tokens", ())) < _DEV_SHARE:
-        raise InputError("too few captions name a place on the map; add their region with 'geocap places add'")
-    log.info(f"{len(synthetic['tokens'])} synthetic phrases, {len(real['tokens'])} real ones")
-    (made_train, made_dev), (real_train, real_dev) = _split(synthetic), _split(real)
-    run = fingerprint(maps, points, examples, replace(schedule, epochs=0))
+    """Each choice is learned on the maps that it names. The captions are linked to the others, or failing that, all."""
+    added = PlaceIndex(home).sources()
+    named = {name for choice in choices for name in choice.maps}
+    if missing := named - {source.name for source in added}:
+        raise InputError(f"the choices were made on the map {missing.pop()!r}; add it with 'geocap places add'")
+    # Maps of points are what people's captions can teach about, and choices made on them are few.
+    of_points = [source.name for source in added if source.format in ("table", "geonames")]
+    run = fingerprint(added, vars(ranker), CONFIG, examples, choices)
+    chosen = cached(cache / f"choices-{run}", lambda: _packed(_choice_samples(choices, home, ranker)))
+    index = PlaceIndex(home, only=of_points or None)
+    real = cached(cache / f"captions-{run}", partial(_packed, _caption_samples(examples, index, ranker)))
+    if len(chosen.get("tokens", ())) < _DEV_SHARE:
+        raise InputError(f"fewer than {_DEV_SHARE} choices name places that the maps offer; check their source ids")
+    log.info(f"{len(chosen['tokens'])} samples from choices, {len(real.get('tokens', ()))} names from captions")
+    (chosen_train, chosen_dev), (real_train, real_dev) = _split(chosen), _split(real)
+    train = joined([*(_turned(chosen_train, eighths) for eighths in range(8)), *[real_train] * _REAL_REPEATS])
+    checkpoint = cache / f"training-{fingerprint(run, replace(schedule, epochs=0))}"
     weights = initial_weights(CONFIG, schedule.seed)
-    weights, _ = fit(CONFIG, weights, made_train, made_dev, schedule, cache / f"pretraining-{run}")
-    # The real captions' maps have no streets or outlines, so synthetic phrases stay in the mix.
-    mixed = joined([made_train, *[real_train] * _REAL_REPEATS])
-    gentler = replace(schedule, learning_rate=schedule.learning_rate / 3)
-    return CONFIG, *fit(CONFIG, weights, mixed, real_dev, gentler, cache / f"training-{run}")
+    return CONFIG, *fit(CONFIG, weights, train, joined([chosen_dev, real_dev]), schedule, checkpoint)
+
+
+def _choice_samples(choices: Sequence[Choice], home: Path, ranker: Ranker) -> Iterator[Sample]:
+    """A choice of a place that is no longer a candidate is left out."""
+    ordered = sorted(choices, key=lambda choice: (choice.maps, _sweep(choice.position)))
+    for maps, group in itertools.groupby(progress(ordered, "Reading choices", "rows"), lambda choice: choice.maps):
+        index = PlaceIndex(home, only=maps)
+        for choice in group:
+            surroundings = index.around(choice.position)
+            subject = with_help_of_map(subject_reader().named(choice.picture) if choice.picture else None, surroundings)
+            candidates = Candidates(viewpoint_of(subject, surroundings), ranker.context(surroundings))
+            numbers = {seen.place.source_id: number for number, seen in reversed(list(enumerate(candidates.sightings)))}
+            if all(source_id in numbers for _, source_id in choice.references):
+                # On a map of points, people's own captions know better which name comes first.
+                tokens = [
+                    token
+                    for step, (relation, source_id) in enumerate(choice.references[:MAX_NAMES])
+                    for token in (
+                        Token(True, numbers[source_id], float(step > 0 or not candidates.on_point_map)),
+                        Token(False, WORDS.index(relation)),
+                    )
+                ]
+                yield _sample(candidates, subject_group(subject), [*tokens, Token(False, WORDS.index(END))])
+                yield from itertools.islice(_compass_samples(candidates, subject_group(subject)), 1)
+
+
+def _compass_samples(candidates: Candidates, subject: int) -> Iterator[Sample]:
+    """Few choices have a compass word. Geometry gives one for any town that nothing else can be said of."""
+    for number, seen in enumerate(candidates.sightings):
+        relations = candidates.relations(number)
+        if candidates.tiers[number] is Tier.TOWN and relations and relations.issubset(DIRECTIONS):
+            truest = min(relations, key=lambda word: (turn(45 * DIRECTIONS.index(word), seen.bearing_deg), word))
+            yield _sample(candidates, subject, [Token(True, number, 0, 0), Token(False, WORDS.index(truest), 1, 0)])
+
+
+def _caption_samples(examples: Sequence[Example], index: PlaceIndex, ranker: Ranker) -> Iterator[Sample]:
+    """A description is not a location phrase, so it teaches which names to choose, not how to string them."""
+    for example in progress(sorted(examples, key=lambda e: _sweep(e.position)), "Linking names", "captions"):
+        surroundings = index.around(example.position)
+        candidates = Candidates(viewpoint_of(None, surroundings), ranker.context(surroundings))
+        words, places = tokenize(example.caption), [seen.place for seen in candidates.sightings]
+        # The whole context takes part in linking, so that "Kennet Canal" is not taken for the village of Kennet.
+        others = [place for place in surroundings.neighbourhood.places if place not in places]
+        for number, start in {m.place: m.start for m in link_names(words, places + others)}.items():
+            if number < len(places) and candidates.relations(number) and candidates.tiers[number] < Tier.REGION:
+                said = relation_before(words, start)
+                relation = [Token(False, WORDS.index(said), 1, 0)] if said in candidates.relations(number) else []
+                yield _sample(candidates, 0, [Token(True, number, 1, 0), *relation])
 
 
 def _sweep(position: Position) -> tuple[int, float]:
@@ -86,74 +121,29 @@ def _sweep(position: Position) -> tuple[int, float]:
     return round(position.lat / 0.1), position.lon
 
 
+def _sample(candidates: Candidates, subject: int, tokens: list[Token]) -> Sample:
+    inputs = describe_candidates([candidates], CONFIG.features, [subject])
+    return Sample(inputs.measures[0], inputs.types[0], subject, tokens)
+
+
+def _packed(samples: Iterator[Sample]) -> Arrays:
+    return pack(found, MOST_CANDIDATES, _LENGTH) if (found := list(samples)) else {}
+
+
 def _split(arrays: Arrays) -> tuple[Arrays, Arrays]:
-    is_dev = np.arange(len(arrays["tokens"])) % _DEV_SHARE == 0
+    is_dev = np.arange(len(arrays.get("tokens", ()))) % _DEV_SHARE == 0
     return {k: v[~is_dev] for k, v in arrays.items()}, {k: v[is_dev] for k, v in arrays.items()}
 
 
-def _candidates(index: PlaceIndex, ranker: Ranker, position: Position, shown: tuple[str, ...] = ()) -> Candidates:
-    surroundings = index.around(position)
-    return Candidates(Viewpoint(surroundings, shown), ranker.context(surroundings))
-
-
-def _sample(candidates: Candidates, subject: int, tokens: list[Token]) -> Sample:
-    inputs = describe_candidates([candidates], CONFIG.features, [subject])
-    return Sample(inputs.measures[0], inputs.types[0], candidates.tiers, subject, tokens)
-
-
-def _synthetic(index: PlaceIndex, ranker: Ranker, usage: Usage, points: int, seed: int) -> Arrays:
-    generator, sampler, samples = random.Random(seed), PhraseSampler(usage, seed), []
-    positions = sorted(_positions(index, points, generator), key=_sweep)
-    for position in progress(positions, "Sampling phrases", "points"):
-        subject = generator.randrange(len(SUBJECT_GROUPS)) if generator.random() < 0.7 else 0
-        shown = (generator.choice(_SHOWN_TYPES),) if subject else ()
-        candidates = _candidates(index, ranker, position, shown)
-        if steps := sampler.phrase(candidates, subject):
-            # On a map of points, the real captions know better which names to choose.
-            weight = 0 if candidates.on_point_map else 1
-            tokens = [t for n, word in steps for t in (Token(True, n, weight), Token(False, WORDS.index(word)))]
-            samples.append(_sample(candidates, subject, [*tokens, Token(False, WORDS.index(END))]))
-    return pack(samples, MOST_CANDIDATES, _LENGTH)
-
-
-def _positions(index: PlaceIndex, points: int, generator: random.Random) -> Iterator[Position]:
-    """Photos cluster round places, from right beside them to kilometres off."""
-    towns = [world().place(generator.randrange(len(world()))) for _ in range(points // _POINTS_PER_PLACE)]
-    mapped = index.sample(points // _POINTS_PER_PLACE, generator)
-    for places, nearest_m, furthest_m in ((mapped, 8, 2_500), (towns, 100, 30_000)):
-        for place in places:
-            for _ in range(_POINTS_PER_PLACE):
-                degrees = nearest_m * (furthest_m / nearest_m) ** generator.random() / 111_195
-                angle = generator.uniform(0, math.tau)
-                lon = place.lon + degrees * math.sin(angle) / math.cos(math.radians(place.lat))
-                yield Position(max(-89, min(89, place.lat + degrees * math.cos(angle))), (lon + 180) % 360 - 180)
-
-
-def _real(examples: list[Example], index: PlaceIndex, ranker: Ranker, usage: Usage, seed: int) -> Arrays:
-    sampler, samples = PhraseSampler(usage, seed), []
-    for example in examples:
-        candidates = _candidates(index, ranker, example.position)
-        words, places = tokenize(example.caption), [seen.place for seen in candidates.sightings]
-        # The whole context takes part in linking, so that "Kennet Canal" is not taken for the village of Kennet.
-        others = [place for place in candidates.view.surroundings.neighbourhood.places if place not in places]
-        for mention in {m.place: m for m in link_names(words, places + others)}.values():
-            if mention.place < len(places) and candidates.relations(mention.place):
-                said = relation_before(words, mention.start)
-                samples += _real_sample(candidates, mention.place, said, sampler.phrase(candidates, 0))
-    return pack(samples, MOST_CANDIDATES, _LENGTH) if samples else {}
-
-
-def _real_sample(candidates: Candidates, number: int, said: str | None, frame: list[Step]) -> list[Sample]:
-    """A description is not a location phrase, so it teaches which names to choose, not how to string them.
-
-    Each name competes with all the others for the first place. A town is also set at the end of a sampled phrase,
-    whose other parts carry no loss.
-    """
-    tiers = candidates.tiers
-    relation = [Token(False, WORDS.index(said), 1, 0)] if said and said in candidates.relations(number) else []
-    samples = [_sample(candidates, 0, [Token(True, number, 1, 0), *relation])] if tiers[number] < Tier.REGION else []
-    before = [step for step in frame if tiers[step[0]] < Tier.TOWN][: MAX_NAMES - 1]
-    if tiers[number] is Tier.TOWN and before:
-        tokens = [t for n, word in before for t in (Token(True, n, 0, 0), Token(False, WORDS.index(word), 0, 0))]
-        samples.append(_sample(candidates, 0, [*tokens, Token(True, number, 1, 0, Tier.TOWN), *relation]))
-    return samples
+def _turned(arrays: Arrays, eighths: int) -> Arrays:
+    """The same choices on a map turned clockwise, which teaches every compass word from each use of one."""
+    measures, tokens = arrays["measures"].copy(), arrays["tokens"].copy()
+    for angle in ("azimuth", "bearing"):
+        sine, cosine = (CONFIG.features.index(f"{angle} {part}") for part in ("sine", "cosine"))
+        turned = (measures[..., cosine] + 1j * measures[..., sine]) * np.exp(1j * eighths * np.pi / 4)
+        measures[..., sine], measures[..., cosine] = turned.imag, turned.real
+    is_name, numbers = (tokens[..., Token._fields.index(field)] for field in ("is_name", "number"))
+    north = WORDS.index(DIRECTIONS[0])
+    is_compass = (is_name == 0) & (numbers >= north)
+    numbers[is_compass] = north + (numbers[is_compass] - north + eighths) % len(DIRECTIONS)
+    return arrays | {"measures": measures, "tokens": tokens}

@@ -21,14 +21,11 @@ class Token(NamedTuple):
     """Of its word or name loss."""
     mask_weight: float = 1.0
     """Of the loss for choosing between a word and a name."""
-    group: int = -1
-    """If not negative, the name competes only with the objects of this group."""
 
 
 class Sample(NamedTuple):
     measures: NDArray[np.float32]
     types: Sequence[int]
-    groups: Sequence[int]
     subject: int
     tokens: Sequence[Token]
 
@@ -37,14 +34,14 @@ def pack(samples: Sequence[Sample], objects: int, length: int) -> Arrays:
     """One row for each sample. Type -1 marks padding."""
     count = len(samples)
     measures = np.zeros((count, objects, samples[0].measures.shape[1]), np.float32)
-    types, groups = np.full((2, count, objects), -1, np.int16)
+    types = np.full((count, objects), -1, np.int16)
     tokens = np.zeros((count, length, len(Token._fields)), np.float32)
     for row, sample in enumerate(samples):
         size = len(sample.types)
-        measures[row, :size], types[row, :size], groups[row, :size] = sample.measures, sample.types, sample.groups
+        measures[row, :size], types[row, :size] = sample.measures, sample.types
         tokens[row, : len(sample.tokens)] = sample.tokens
     subjects = np.array([sample.subject for sample in samples], np.int64)
-    return {"measures": measures, "types": types, "groups": groups, "subject": subjects, "tokens": tokens}
+    return {"measures": measures, "types": types, "subject": subjects, "tokens": tokens}
 
 
 def fingerprint(*parts: object) -> str:

@@ -4,30 +4,32 @@ The model points at a place and then, having seen its embedding, chooses the rel
 chosen in sight of the azimuth, which the paper's word-first order does not allow.
 """
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from geocap.captioner.models.network import END, START, Array, Network, Scene, State
-from geocap.captioner.models.pointer.candidates import Candidates, Tier, repeats_name
+from geocap.captioner.models.pointer.candidates import Candidates, Tier
 from geocap.captioner.models.pointer.features import describe_candidates
+from geocap.captioner.models.pointer.grammar import MAX_NAMES, Grammar, Steps
 from geocap.captioner.realization import Claim
-from geocap.toponyms.place import Place
-from geocap.toponyms.relations import DIRECTIONS, RELATIONS
+from geocap.toponyms.relations import RELATIONS
 
 WORDS = (START, END, *RELATIONS)
-MAX_NAMES = 3
 
 _BEAM = 3
 # A name this far below the best, in log probability, is not followed up.
-_HOPELESS = 2.0
-_NEAR_LINE_M = 200
+_HOPELESS = 3.0
+# A caption that cannot be ended properly serves only if there is no other.
+_DEAD_END = 100.0
+_KEPT = 3
+# Several good sights share their probability, and would each lose to naming none.
+_NAME_REWARD = 0.7
 # On a map of points, the first step's probabilities are how often people name each place. Chosen on dev.
 _MENTION_WEIGHT = 150
-_USUAL_MENTION = 0.05
-# Without a reward for each local name, the likeliest caption would always be the shortest.
-_NAME_REWARD = 0.7
+_USUAL_MENTION = 0.03
 _CHOSEN_RELATIONS = frozenset(RELATIONS) - {"shows"}
 _WORD_NUMBERS = {word: number for number, word in enumerate(WORDS)}
 
@@ -35,8 +37,7 @@ _WORD_NUMBERS = {word: number for number, word in enumerate(WORDS)}
 class _Hypothesis(NamedTuple):
     photo: int
     score: float
-    steps: tuple[tuple[int, str], ...]
-    """Candidate numbers with their relations."""
+    steps: Steps
 
 
 class _Extension(NamedTuple):
@@ -49,12 +50,15 @@ class _Extension(NamedTuple):
 
 def choose_claims(
     network: Network, batch: Sequence[Candidates], subjects: Sequence[int], *, constrained: bool = True
-) -> list[list[Claim]]:
-    """The references of each caption. `constrained` is off only to measure what the network itself has learned."""
+) -> list[list[list[Claim]]]:
+    """For each photo, the references of its best caption and of the next best few.
+
+    `constrained` is off only to measure what the network itself has learned.
+    """
     search = _Search(network, batch, subjects, constrained)
     while extensions := search.propose_names():
         search.extend(extensions)
-    return [_in_reading_order(candidates, search.best[photo].steps) for photo, candidates in enumerate(batch)]
+    return list(map(search.best_claims, range(len(batch))))
 
 
 class _Search:
@@ -67,8 +71,13 @@ class _Search:
         self._rewards = _rewards(batch, network.name_log_probabilities(self._scene, self._state.hidden))
         self._margins = (_HOPELESS + self._rewards.max(1)).tolist()
         self._beam = [_Hypothesis(photo, 0.0, ()) for photo in range(len(batch))]
-        self.best: dict[int, _Hypothesis] = {}
-        """Each photo's best finished hypothesis so far."""
+        self._grammars = list(map(Grammar, batch))
+        self._finished: list[list[_Hypothesis]] = [[] for _ in batch]
+
+    def best_claims(self, photo: int) -> list[list[Claim]]:
+        ranked = sorted(self._finished[photo], key=lambda hypothesis: -hypothesis.score)[:_KEPT]
+        good = [other for other in ranked if other.score > ranked[0].score - _DEAD_END / 2]
+        return [self._grammars[photo].claims(hypothesis.steps) for hypothesis in good]
 
     def propose_names(self) -> list[_Extension]:
         """Each photo's best few extensions. Hypotheses that may end here are finished as well."""
@@ -84,8 +93,10 @@ class _Search:
             scores = name_scores[row]
             following = self._promising(hypothesis, orders[row], scores)
             by_photo[hypothesis.photo] += (_Extension(hypothesis.score + scores[n], row, n) for n in following)
-            if not following or _may_end(self._batch[hypothesis.photo], hypothesis.steps):
-                self._finish(hypothesis._replace(score=hypothesis.score + end_scores[row]))
+            may_end = self._grammars[hypothesis.photo].may_end(hypothesis.steps)
+            if may_end or not following:
+                score = hypothesis.score + end_scores[row] - (0 if may_end else _DEAD_END)
+                self._finished[hypothesis.photo].append(hypothesis._replace(score=score))
         return [extension for own in by_photo for extension in sorted(own, reverse=True)[:_BEAM]]
 
     def extend(self, extensions: list[_Extension]) -> None:
@@ -94,25 +105,40 @@ class _Search:
         scene = self._scene.take(np.array([parent.photo for parent in parents]))
         state = self._state.take(np.array([extension.row for extension in extensions]))
         state = _advance(network, scene, state, True, [extension.candidate for extension in extensions])
-        word_scores = network.word_log_probabilities(state.hidden).tolist()
-        self._beam = [
-            _with_relation(parent._replace(score=score), self._batch[parent.photo], number, words, self._constrained)
-            for parent, (score, _, number), words in zip(parents, extensions, word_scores, strict=True)
-        ]
+        word_chances = np.exp(network.word_log_probabilities(state.hidden)).tolist()
+        self._beam = list(map(self._with_relation, parents, extensions, word_chances))
         relations = [_WORD_NUMBERS[hypothesis.steps[-1][1]] for hypothesis in self._beam]
         self._state = _advance(network, scene, state, False, relations)
 
-    def _promising(self, hypothesis: _Hypothesis, order: list[int], scores: list[float]) -> list[int]:
-        following: list[int] = []
-        for number in _next_places(self._batch[hypothesis.photo], hypothesis.steps, order, self._constrained):
-            if following and scores[number] < scores[following[0]] - self._margins[hypothesis.photo]:
-                break
-            following.append(number)
-        return following
+    def _with_relation(self, parent: _Hypothesis, extension: _Extension, chances: list[float]) -> _Hypothesis:
+        """A name is scored by all the relations that it could take, so that it loses nothing by having several."""
+        number, is_lead = extension.candidate, not parent.steps and self._batch[parent.photo].lead
+        grammar = self._grammars[parent.photo]
+        allowed = sorted(grammar.relations(parent.steps, number) if self._constrained or is_lead else _CHOSEN_RELATIONS)
+        own = [chances[_WORD_NUMBERS[relation]] for relation in allowed]
+        score = extension.score + math.log(sum(own) + 1e-12)
+        return _Hypothesis(parent.photo, score, (*parent.steps, (number, allowed[own.index(max(own))])))
 
-    def _finish(self, hypothesis: _Hypothesis) -> None:
-        if hypothesis.photo not in self.best or hypothesis.score > self.best[hypothesis.photo].score:
-            self.best[hypothesis.photo] = hypothesis
+    def _promising(self, hypothesis: _Hypothesis, order: list[int], scores: list[float]) -> list[int]:
+        """The likeliest few candidates that may come next."""
+        grammar, steps, count = (
+            self._grammars[hypothesis.photo],
+            hypothesis.steps,
+            len(self._batch[hypothesis.photo].tiers),
+        )
+        following: list[int] = []
+        for number in order if len(steps) < MAX_NAMES else ():
+            if following and (
+                len(following) == _BEAM or scores[number] < scores[following[0]] - self._margins[hypothesis.photo]
+            ):
+                break
+            if (
+                number < count
+                and grammar.may_follow(steps, number)
+                and (not self._constrained or grammar.relations(steps, number))
+            ):
+                following.append(number)
+        return following
 
 
 def _rewards(batch: Sequence[Candidates], first_names: Array) -> Array:
@@ -126,85 +152,3 @@ def _rewards(batch: Sequence[Candidates], first_names: Array) -> Array:
 
 def _advance(network: Network, scene: Scene, state: State, is_name: bool, numbers: list[int]) -> State:
     return network.step(scene, state, network.embed(scene, np.full(len(numbers), is_name), np.array(numbers)))
-
-
-def _may_end(candidates: Candidates, steps: tuple[tuple[int, str], ...]) -> bool:
-    """A street or a district alone does not say where in the world it is."""
-    return bool(steps) and candidates.tiers[steps[-1][0]] >= Tier.TOWN and not _owed_town(candidates, steps)
-
-
-def _owed_town(candidates: Candidates, steps: tuple[tuple[int, str], ...]) -> Place | None:
-    """The town that holds the camera is never passed over."""
-    town = candidates.view.locality.town
-    return town if town and not any(repeats_name(town, candidates.sightings[n].place) for n, _ in steps) else None
-
-
-def _in_reading_order(candidates: Candidates, steps: tuple[tuple[int, str], ...]) -> list[Claim]:
-    """Of two towns, the one that the camera is in comes first, then the one it is near."""
-
-    def position(step: tuple[int, str]) -> tuple[int, int]:
-        tier = candidates.tiers[step[0]]
-        return tier, min(RELATIONS.index(step[1]), RELATIONS.index("near") + 1) if tier is Tier.TOWN else 0
-
-    lead = bool(candidates.lead)
-    return [Claim(word, candidates.sightings[n]) for n, word in (*steps[:lead], *sorted(steps[lead:], key=position))]
-
-
-def _next_places(
-    candidates: Candidates, steps: tuple[tuple[int, str], ...], order: list[int], constrained: bool
-) -> Iterator[int]:
-    """The likeliest few candidates that may come next."""
-    if not steps and candidates.lead:
-        yield 0
-        return
-    tiers, sightings, found = candidates.tiers, candidates.sightings, 0
-    last = tiers[steps[-1][0]] if steps else Tier.SPOT
-    lowest = max(last, Tier.TOWN) if len(steps) == MAX_NAMES - 1 else last
-    if len(steps) == MAX_NAMES or last is Tier.REGION:
-        return
-    owed = _owed_town(candidates, steps)
-    is_last = len(steps) == MAX_NAMES - 1 or last >= Tier.TOWN
-    for number in order:
-        if number >= len(tiers) or tiers[number] < lowest:
-            continue
-        place = sightings[number].place
-        if any(repeats_name(place, sightings[earlier].place) for earlier, _ in steps):
-            continue
-        passes_over = owed and place is not owed and (is_last or tiers[number] is Tier.REGION)
-        if constrained and (passes_over or not _open_relations(candidates, steps, number)):
-            continue
-        yield number
-        if (found := found + 1) == _BEAM:
-            return
-
-
-def _open_relations(candidates: Candidates, steps: tuple[tuple[int, str], ...], number: int) -> set[str]:
-    """The true relations that also make good English here."""
-    tier, relations = candidates.tiers[number], candidates.relations(number)
-    if tier is Tier.DISTRICT:
-        return relations & {"in"}
-    said = {relation for _, relation in steps}
-    seen = candidates.sightings[number]
-    if seen.place.kind.is_a("way", "waterway") and seen.place.parts and (steps or seen.distance_m > _NEAR_LINE_M):
-        relations = relations - {"near", "at"}
-    if tier is Tier.TOWN:
-        is_pointed = any(relation in DIRECTIONS for relation in said)
-        return relations - {"at"} - ({"near"} & said) - ({*DIRECTIONS} if is_pointed else set())
-    if tier is Tier.REGION:
-        return relations
-    may_repeat = {"near"} if candidates.on_point_map else set()
-    # A compass word from a wood or a church says too little, and each preposition is used once.
-    used = said | ({"on", "along"} if said & {"on", "along"} else set())
-    return {relation for relation in relations - used if relation not in DIRECTIONS} | (relations & may_repeat)
-
-
-def _with_relation(
-    hypothesis: _Hypothesis, candidates: Candidates, number: int, scores: list[float], constrained: bool
-) -> _Hypothesis:
-    if not hypothesis.steps and candidates.lead:
-        return hypothesis._replace(steps=((number, candidates.lead.relation),))
-    allowed = _open_relations(candidates, hypothesis.steps, number) if constrained else _CHOSEN_RELATIONS
-    relation = max(sorted(allowed), key=lambda word: scores[_WORD_NUMBERS[word]])
-    return _Hypothesis(
-        hypothesis.photo, hypothesis.score + scores[_WORD_NUMBERS[relation]], (*hypothesis.steps, (number, relation))
-    )
