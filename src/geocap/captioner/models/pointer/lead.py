@@ -41,12 +41,12 @@ def _own_places(surroundings: Surroundings) -> list[Sighting]:
 
 
 def _lone_sight(view: Viewpoint) -> Sighting | None:
-    """The only structure here with an article or, failing any, of a prominent kind; if the camera stands by it."""
+    """The only structure here with an article or, failing any, the only farm or landmark; if it is close."""
     surroundings, neighbourhood = view.surroundings, view.surroundings.neighbourhood
     notable = neighbourhood.of_type("structure") & (
         (neighbourhood.fame >= HAS_AN_ARTICLE) | (neighbourhood.salience == 3)
     )
-    close = surroundings.sightings(surroundings.within(AT_M, notable))
+    close = surroundings.sightings(surroundings.within(AT_M, notable | neighbourhood.of_type("farm")))
     sights = [seen for seen in close if seen.place.wikipedia] or close
     if len(sights) != 1:
         return None
