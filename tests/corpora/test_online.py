@@ -12,8 +12,8 @@ ARTICLE = (
 )
 GUIDE = "Barcelona is a city in Catalonia.\nPark Güell is famous for its serpentine bench, the longest in Europe."
 PAGE = (
-    "Park Güell holds a hall of 86 Doric columns above Barcelona. A tiled salamander guards the main staircase "
-    "below the hall, where a fountain runs all year. Tickets cost €10 at the gate."
+    "Park Güell is best known for its hall of 86 Doric columns above Barcelona. A tiled salamander guards the "
+    "main staircase below the hall, where a fountain runs all year. Tickets cost €10 at the gate."
 )
 FRENCH = (
     "Park Güell est un jardin situé sur une colline de Barcelona. Les visiteurs peuvent y admirer les mosaïques "

@@ -43,7 +43,7 @@ def test_writing_again_cleans_a_photo_in_a_new_zone(photo, sidecar, exiftool, wr
 def test_nothing_in_a_zone_is_named_mapped_or_measured_to_from_outside(town, tmp_path, run):
     (tmp_path / "own.csv").write_text("name,type,lat,lon\nRose Cottage,house,{},{}\n".format(*at(330, 130)))
     run("places", "add", tmp_path / "own.csv")
-    story = "Testham is a village in Scotland. Its oldest building is St Mary's Church. It has a tall spire."
+    story = "Testham is a village in Scotland. It is known for St Mary's Church. The tall spire is a famous landmark."
     run("corpora", "add", write_lines(tmp_path / "library.jsonl", [{"title": "Testham", "text": story}]))
     for number, spot in enumerate([(450, 130), (300, 0), (180, 100), (330, 330), (310, 110), (-1500, 0)]):
         write_photo(tmp_path / f"photos/{number}.jpg", *at(*spot))

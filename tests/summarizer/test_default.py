@@ -109,6 +109,32 @@ def test_an_it_that_takes_up_the_sentence_before_is_not_parted_from_it():
         assert "bloodiest" not in result or battle in result
 
 
+def test_a_record_is_claimed_once():
+    text = summary(
+        "Elmbourg is a city in northern France. The city is home to the largest port in Europe and a university. "
+        "Shipping made its fortune, and the busy harbour is famous as the largest cargo port on the continent.",
+        name="Elmbourg",
+    )
+    assert text.count("largest") == 1
+
+
+def test_simple_wikipedia_and_a_second_definition_are_not_grafted():
+    built = "The castle was built in 1190 by a Norman baron to guard the road to London."
+    article = Document(f"{OPENING} {built}", "https://en.wikipedia.org/wiki/Elm_Castle")
+    fame = "Elm Castle is famous for its medieval wall paintings, the finest in England."
+    for text, url, is_grafted in [
+        (fame, "https://en.wikivoyage.org/wiki/Elm_Castle", True),
+        (fame, "https://simple.wikipedia.org/wiki/Elm_Castle", False),
+        (
+            "Elm Castle is a famous Norman fortress above the Medway.",
+            "https://en.wikivoyage.org/wiki/Elm_Castle",
+            False,
+        ),
+    ]:
+        result = geocap.summarize("Elm Castle", [article, Document(f"Elm Castle is a castle in Kent.\n{text}", url)])
+        assert (text in result.summary) == is_grafted
+
+
 def test_an_honour_is_mentioned_once():
     text = summary(
         f"{OPENING} The castle is famous for its wall paintings and is a World Heritage Site. "

@@ -1,11 +1,13 @@
 """The dates and figures in sentences, and where an article's lead ends, as extraction seldom keeps its headings."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from geocap.summarizer.analysis.sentences import Sentence
-from geocap.text.english.discourse import MEASURES
+from geocap.text.english.common import STOP_WORDS
+from geocap.text.english.discourse import MEASURES, RECORDS
 
 _MOST_LEAD_PARAGRAPHS = 4
 _USUAL_LEAD_WORDS, _LONGEST_LEAD_WORDS = 250, 500
@@ -19,6 +21,7 @@ _DATE = re.compile(
     r"\b(?:(?P<before>\d[\d,]{0,6}) BCE?|(?P<century>\d\d?)(?:st|nd|rd|th)[ -]centur\w+(?P<bc> BC)?|"
     r"(?<![\d,.])(?P<year>1\d{3}|20\d\d|(?:(?<=[Ii]n )|(?<=AD )|(?<=ound ))\d{3})s?(?![,.]\d| (?:m|ft|km|[fm]e+t)))\b"
 )
+_RECORD = re.compile(rf"\b({'|'.join(RECORDS)})((?: [a-z]+){{1,2}})\b")
 _FIGURE_FOR = re.compile(rf"\b({'|'.join(MEASURES)})\b[^.]{{0,40}}?\d|\d[^.]{{0,12}}?\b({'|'.join(MEASURES)})\b")
 
 
@@ -26,6 +29,16 @@ _FIGURE_FOR = re.compile(rf"\b({'|'.join(MEASURES)})\b[^.]{{0,40}}?\d|\d[^.]{{0,
 def measures_in(text: str) -> frozenset[str]:
     """What it gives a figure for, such as "population" or "area"."""
     return frozenset(MEASURES[found[1] or found[2]] for found in _FIGURE_FOR.finditer(text))
+
+
+def records_in(text: str) -> set[str]:
+    """ "The largest cargo port" claims "largest cargo" and "largest port"."""
+    claims = ((rank, rest.split()) for rank, rest in _RECORD.findall(text))
+    return {f"{rank} {word}" for rank, words in claims for word in itertools.takewhile(_is_telling, words)}
+
+
+def _is_telling(word: str) -> bool:
+    return word not in STOP_WORDS
 
 
 def year_of(text: str) -> int | None:

@@ -24,7 +24,7 @@ ADDITIONS = (
     "between", "near", "just", "known", "famous", "built", "founded", "consisting", "occupying", "standing",
 )  # fmt: skip
 OTHER_NAME_OPENERS = (
-    "also", "officially", "formally", "formerly", "commonly", "sometimes", "often", "originally", "locally",
+    "also", "officially", "formally", "commonly", "sometimes", "often", "originally", "locally",
     "otherwise", "popularly", "better", "known", "or", "in full", "historically", "previously", "abbreviated",
 )  # fmt: skip
 
@@ -38,6 +38,7 @@ MEASURES = {
     "above sea level": "elevation", "people live": "population",
     "km2": "area", "km²": "area", "square kilometres": "area", "square kilometers": "area", "square miles": "area",
 }  # fmt: skip
+RECORDS = ("largest", "oldest", "highest", "longest", "tallest", "deepest", "busiest")
 # Every document mentions these, each in its own words.
 HONOURS = ("world heritage", "national historic landmark", "biosphere reserve")
 

@@ -6,7 +6,7 @@ import itertools
 import numpy as np
 
 from geocap.summarizer.analysis.sentences import Extract
-from geocap.summarizer.analysis.structure import measures_in
+from geocap.summarizer.analysis.structure import measures_in, records_in
 from geocap.summarizer.methods.default.appraisal import Appraisal
 from geocap.text.english.common import STOP_WORDS
 from geocap.text.english.discourse import HONOURS
@@ -116,9 +116,9 @@ class Draft:
         return max(chance["subject"][number], chance["opens"][number]) >= _IS_SUBJECT
 
     def _marks(self, text: str) -> set[str]:
-        """What may stand in a summary only once: the text itself, an honour, and a figure for each measure."""
+        """What may stand in a summary only once: the text, an honour, a record, and a figure for each measure."""
         honours = (honour for honour in HONOURS if honour in text.lower())
-        return {text, *honours, *measures_in(text)}
+        return {text, *honours, *records_in(text), *measures_in(text)}
 
 
 def repeats_among(appraisal: Appraisal, pool: list[int]) -> Repeats:

@@ -29,10 +29,12 @@ _CONTRADICTS = re.compile(rf"\b(?:{'|'.join(CONTRASTS)})\b")
 # After a gap: the cost of a reference that the judge thought unlikely to dangle, and of a story told in part.
 _DANGLING, _BROKEN_STORY = 3.0, 0.3
 _USUAL_WORDS = 22
+_MAY_DEFINE = 0.3
+_IS_A = re.compile(r"(?:(?! is | was ).)* (?:is|was) an? ")
 # What the place is known for is worth this much more, however briefly it is said.
 _RENOWN, _HARDLY_ESSENTIAL = 4.0, 0.25
 # The content model favours a head count, as every reference has one, but no reader comes for it.
-_CENSUS = 1.0
+_CENSUS = 0.8
 
 
 class Placing:
@@ -46,7 +48,8 @@ class Placing:
         self._fullness = min(1, sum(sentence.length for sentence in told) / limit)
         self._years = [year for sentence in told if (year := event_year(sentence.text)) is not None]
         self.margins = [
-            worth - self._needed(number) if worth else -math.inf for number, worth in enumerate(appraisal.worth)
+            worth - self._needed(number) if worth and self._may_follow(number) else -math.inf
+            for number, worth in enumerate(appraisal.worth)
         ]
         """By how much each sentence's worth exceeds what is asked of it."""
 
@@ -69,6 +72,15 @@ class Placing:
         rivals = (other for other, chance in repeats.items() if chance >= REPEATS and other in self._lead)
         fitting = (other for other in rivals if self._appraisal.sentences[other].length <= room)
         return number not in self._lead and any(self.margins[other] > 0 for other in fitting)
+
+    def _may_follow(self, number: int) -> bool:
+        """Another document's definition would introduce the place again, and Simple Wikipedia retells Wikipedia."""
+        passage, spine = self._appraisal.passage(number), self._appraisal.passages[self._spine]
+        if passage is spine:
+            return True
+        is_retold = passage.site == "simple" and spine.site == "wikipedia" and spine.is_whole
+        may_define = self._appraisal.chance["opens"][number] >= _MAY_DEFINE
+        return not is_retold and not (may_define and _IS_A.match(self._appraisal.sentences[number].text))
 
     def _needed(self, number: int) -> float:
         if number in self._lead and not self._appraisal.passages[self._spine].is_whole:

@@ -18,7 +18,7 @@ _SHORTLIST, _WORDS_A_CANDIDATE = 40, 8
 _HOPELESS = -0.8
 _REPEAT_COST, _HARMLESS_REPEAT = 8.0, 0.04
 # For each bigram that a person is expected to use too, beyond what as many words of any sentence bring.
-_CONTENT_WORTH, _USUAL_CONTENT = 2.0, 0.05
+_CONTENT_WORTH, _USUAL_CONTENT = 2.5, 0.05
 # Nor does unlikely wording rule one out. It only goes last.
 _LAST_RESORT = 0.1
 # Greedy choice packs a limit badly, so it is tried with several ideas of what a word costs.
