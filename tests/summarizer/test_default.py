@@ -135,6 +135,12 @@ def test_simple_wikipedia_and_a_second_definition_are_not_grafted():
         assert (text in result.summary) == is_grafted
 
 
+def test_another_name_stays_in_the_opening_if_it_is_used_later():
+    opening = "Elmsey, officially the Bailiwick of Elmsey, is an island off the coast of France."
+    assert summary(f"{opening} The island is famous for its cattle.", name="Elmsey").startswith("Elmsey is an island")
+    assert summary(f"{opening} Elmsey is famous as the oldest bailiwick in Europe.", name="Elmsey").startswith(opening)
+
+
 def test_an_honour_is_mentioned_once():
     text = summary(
         f"{OPENING} The castle is famous for its wall paintings and is a World Heritage Site. "
@@ -192,6 +198,7 @@ def test_a_refusal_names_its_cause():
     [
         "It lies about east of Blackburn.",
         "The castle has an area of .",
+        "The castle is the busiest sight in Kent with of coaches in 2007.",
         "The castle keep is tall.",
         "The castle receives of rain a year.",
         "Green and fertile thanks to the wind, which brings rain.",

@@ -145,7 +145,7 @@ def find_topic(
     expected = kind or (TYPES["settlement"] if any(map(name.is_whole, nearby)) else None)
     claims = {passage: _claim(passage, expected, hints) for passage in rivals}
     strongest = [passage for passage in rivals if claims[passage] == max(claims.values())]
-    anchor = max(strongest, key=lambda passage: _support(passage, rivals))
+    anchor = max(strongest, key=lambda passage: _support(passage, rivals)) if strongest[1:] else strongest[0]
     # A rare name is taken to mean one place, unless the documents themselves show a namesake.
     trusting = is_distinctive and not others and all(_same_place(r, anchor, True) for r in rivals if r.type)
     if namesakes := [] if trusting else _namesakes(anchor, strongest if anchor.is_whole else rivals, hints):
@@ -233,7 +233,7 @@ def _claim(passage: Passage, kind: PlaceType | None, hints: set[str]) -> tuple[f
         are_alike(kind, passage.type),
         passage.is_whole and (len(hints & passage.whereabouts) > 0) + (len(hints & passage.early_names) > 0),
         passage.is_whole,
-        len(hints & passage.proper_names) > 0,
+        bool(hints) and len(hints & passage.proper_names) > 0,
         passage.type is not None,
         bool(heading and passage.name.is_whole(heading) and not split_qualifier(heading)[1]),
         passage.first_naming is not None,

@@ -26,7 +26,7 @@ _WORTH = {"acceptable": 0.6, "good": 1.0, "essential": 1.4}
 # Enough for a long article, so that time does not grow with a heap of documents.
 _SENTENCES_A_PASSAGE, _SENTENCES = 200, 500
 # Beside other pages, Simple Wikipedia seldom gives more than an opening.
-_SENTENCES_OF_SIMPLE = 15
+_SENTENCES_OF_SIMPLE = 12
 
 
 class Appraisal:
@@ -114,9 +114,12 @@ class Appraisal:
 
 
 def _within_reach(passages: list[Passage], extra: int) -> list[Passage]:
+    """Beside a document about the place, a page on something else counts only where the place is its subject."""
     kept, room = [], _SENTENCES + extra
+    has_whole = any(passage.is_whole for passage in passages)
     for passage in passages:
-        if room > 0:
+        speaks_of_it = (passage.name.is_subject_of(sentence.text) for sentence in passage.sentences)
+        if room > 0 and (passage.is_whole or not has_whole or any(speaks_of_it)):
             most = _SENTENCES_OF_SIMPLE if passage.site == "simple" and len(passages) > 1 else _SENTENCES_A_PASSAGE
             kept.append(replace(passage, sentences=passage.sentences[: most + extra]))
             room -= len(kept[-1].sentences)

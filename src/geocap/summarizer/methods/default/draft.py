@@ -10,7 +10,7 @@ from geocap.summarizer.analysis.structure import measures_in, records_in
 from geocap.summarizer.methods.default.appraisal import Appraisal
 from geocap.text.english.common import STOP_WORDS
 from geocap.text.english.discourse import HONOURS
-from geocap.text.tokens import word_count
+from geocap.text.tokens import lemmas, word_count
 
 Repeats = dict[int, dict[int, float]]
 """For each sentence, the others that may state one of its facts, and the chance of that."""
@@ -42,8 +42,12 @@ class Draft:
             if (link := todo.pop()) in self.chosen or link in chain:
                 continue
             needs = appraisal.needs(link)
-            is_before_opening = appraisal.passage(link) is appraisal.passage(self._opening) and link < self._opening
-            if needs is None or link not in self._repeats or is_before_opening or len(chain) == _LONGEST_CHAIN:
+            if (
+                needs is None
+                or link not in self._repeats
+                or self._is_cut_off(link, needs)
+                or len(chain) == _LONGEST_CHAIN
+            ):
                 return None
             chain.add(link)
             todo += needs
@@ -78,12 +82,28 @@ class Draft:
 
     def extracts(self) -> list[Extract]:
         sentences = self._appraisal.sentences
-        extracts = [Extract(self._opening_text, sentences[self._opening].document)]
+        extracts = [Extract(self._opening_as_needed(), sentences[self._opening].document)]
         for before, number in itertools.pairwise(self._order):
             # "However" stays only after the sentence that it answers.
             sentence, follows = sentences[number], self._is_next(before, number)
             extracts.append(Extract(sentence.text if follows else sentence.standalone, sentence.document))
         return extracts
+
+    def _is_cut_off(self, number: int, needs: list[int]) -> bool:
+        """The opening goes first. So nothing can lead up to it, and the spine parts a graft from what follows it."""
+        passage = self._appraisal.passage_numbers[number]
+        if passage != self._appraisal.passage_numbers[self._opening]:
+            return False
+        return number < self._opening or (passage != self._spine and self._opening in needs)
+
+    def _opening_as_needed(self) -> str:
+        """Whole again, if there is room and a later sentence takes up a word that was cut: "the bailiwick"."""
+        sentences = self._appraisal.sentences
+        whole = sentences[self._opening].standalone
+        cut = set(lemmas(whole)) - set(lemmas(self._opening_text)) - STOP_WORDS
+        is_missed = any(not cut.isdisjoint(sentences[number].lemmas) for number in self._order[1:])
+        fits = word_count(whole) - word_count(self._opening_text) <= self.room
+        return whole if is_missed and fits and self._appraisal.is_usable[self._opening] else self._opening_text
 
     def _position(self, number: int) -> tuple[bool, bool, int]:
         return number != self._opening, self._appraisal.passage_numbers[number] != self._spine, number
