@@ -1,4 +1,4 @@
-"""Learn which names take "the" from Wikipedia's running text: python scripts/learn_articles.py DATA"""
+"""Learn which names take "the" from running text: python scripts/learn_articles.py DATA"""
 
 import json
 import re
@@ -42,9 +42,9 @@ def main(data):
     ]
     kinds = known_places(data, rows)
     uses = defaultdict(Counter)
-    for row in rows:
+    for text in dict.fromkeys([*(row["text"] for row in rows), *travel_writing(data)]):
         for pattern in (AFTER_PREPOSITION, AS_SUBJECT):
-            for article, name in pattern.findall(row["text"]):
+            for article, name in pattern.findall(text):
                 # An article's first sentence often drops a "The" that running text would have.
                 uses[name][bool(article)] += BARE_SUBJECT if pattern is AS_SUBJECT and not article else 1
     names = [
@@ -79,6 +79,14 @@ def main(data):
     }
     ARTICLES_FILE.write_text(json.dumps(learned, separators=(",", ":")) + "\n")
     print({part: len(values) for part, values in learned.items()})
+
+
+def travel_writing(data):
+    """It names the famous sights, which a sample of Wikipedia mostly lacks."""
+    for file in sorted(data.glob("descriptions/*.jsonl.gz")):
+        yield from (row["text"] for _, row in stream_json_lines(file))
+    for _, task in stream_json_lines(data / "summaries/train.jsonl.gz"):
+        yield from (document["text"] for document in task["documents"])
 
 
 def known_places(data, articles):

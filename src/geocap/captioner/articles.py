@@ -1,4 +1,4 @@
-"""Whether a name takes "the", as learned from how Wikipedia writes names: by the name, else by its words."""
+"""Whether a name takes "the", as learned from running text: by the name, else by its words."""
 
 import json
 import re
