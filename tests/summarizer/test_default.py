@@ -198,6 +198,7 @@ def test_a_refusal_names_its_cause():
     [
         "It lies about east of Blackburn.",
         "The castle has an area of .",
+        "The castle is famous for a keep as high as an 11- building.",
         "The castle is the busiest sight in Kent with of coaches in 2007.",
         "The castle keep is tall.",
         "The castle receives of rain a year.",
@@ -308,6 +309,14 @@ def test_the_default_beats_the_lead_at_75_words(data):
 def test_park_guell(data, run):
     text = run("summarize", "Parc Guell", "--docs", data / "landmarks/park-guell").stdout
     assert 100 < len(text.split()) <= 200 and "Gaudí" in text and not re.search("Chicago|Batlló|Artigas", text)
+
+
+def test_a_higher_limit_reaches_the_later_sections(data):
+    folder = data / "landmarks/eiffel-tower"
+    short, middle, long = (
+        len(geocap.summarize("Eiffel Tower", folder, words=n).summary.split()) for n in (200, 500, 1500)
+    )
+    assert 100 < short < middle <= 500 < long
 
 
 def test_saved_pages_give_no_navigation_or_alerts(data):

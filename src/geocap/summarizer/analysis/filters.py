@@ -13,7 +13,7 @@ _NO_FULL_STOPS = re.compile("[\u0e00-\u0eff]$")  # Thai and Lao
 
 FAULTS = {
     "markup": re.compile(r"[\[\]{}|<>=*#@_\\^~☏•→↑]|&[a-z]+;|nbsp|\d e[369][a-z]"),
-    "lost text": re.compile(r"\ufffd|\.\.\.|…| [,.](?: |$)|,[,.]| (?:with|of|about|at) of "),
+    "lost text": re.compile(r"\ufffd|\.\.\.|…| [,.](?: |$)|,[,.]| (?:with|of|about|at) of |\d- (?!and |or |to |\d)"),
     "quotation without a speaker": re.compile(r'^["“][^"“”]*["”]\.?$'),
     "address": re.compile(r"https?:|www\.|\.(?:com|org|jpg|png)\b|\d{3}[ -]\d{3,4}[ -]\d|\d° ?\d"),
     "two run together": re.compile(r"[a-z]{3}\.(?:[A-Z\d]| [b-z] )|[a-z] (?:It|The|In|This) [a-z]"),

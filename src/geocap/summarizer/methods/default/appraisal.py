@@ -1,6 +1,7 @@
 """What each sentence is worth to a summary, and what it cannot do without."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,6 +13,8 @@ from geocap.text.english.discourse import ADVICE, BEARINGS
 
 # A fault costs more than an omission, so these are well below a half. All were chosen on the training tasks.
 MAX_BROKEN = 0.5
+# Where some figures are surely lost, a doubtful sentence has probably lost one too.
+_MAX_BROKEN_IF_DAMAGED, _SURELY_BROKEN, _SEVERAL = 0.2, 0.8, 2
 MAX_STRAY = 0.4
 _MAX_LOST = 0.3
 LEANS, _SURELY_LEANS = 0.12, 0.3
@@ -101,8 +104,21 @@ class Appraisal:
             ):
                 stray[number] = min(stray[number], stray[number - 1] + _DRIFT)
 
+    @cached_property
+    def _damaged_passages(self) -> set[int]:
+        """Headings and captions are broken in any document, but only an extractor breaks several whole sentences."""
+        counts = Counter(
+            passage
+            for passage, sentence, chance in zip(
+                self.passage_numbers, self.sentences, self.chance["broken"], strict=True
+            )
+            if chance >= _SURELY_BROKEN and " is " in sentence.text and sentence.text.endswith(".")
+        )
+        return {passage for passage, count in counts.items() if count >= _SEVERAL}
+
     def _is_usable(self, number: int) -> bool:
-        limits = {"broken": MAX_BROKEN, "stray": MAX_STRAY, "lost": _MAX_LOST}
+        is_damaged = self.passage_numbers[number] in self._damaged_passages
+        limits = {"broken": _MAX_BROKEN_IF_DAMAGED if is_damaged else MAX_BROKEN, "stray": MAX_STRAY, "lost": _MAX_LOST}
         is_sound = all(self.chance[fault][number] < limit for fault, limit in limits.items())
         text = self.sentences[number].standalone
         return is_sound and is_prose(text) and not _ADVICE.search(text) and not self._has_strange_initials(text)

@@ -29,6 +29,8 @@ _CONTRADICTS = re.compile(rf"\b(?:{'|'.join(CONTRASTS)})\b")
 # After a gap: the cost of a reference that the judge thought unlikely to dangle, and of a story told in part.
 _DANGLING, _BROKEN_STORY = 3.0, 0.3
 _USUAL_WORDS = 22
+# Whoever asks for four times the usual length wants the details in the spine's later sections too.
+_USUAL_LIMIT, _LONG_OVER_USUAL, _NEEDED_AT_LENGTH = 200, 4, 0.0
 _MAY_DEFINE = 0.3
 _IS_A = re.compile(r"(?:(?! is | was ).)* (?:is|was) an? ")
 # What the place is known for is worth this much more, however briefly it is said.
@@ -46,6 +48,7 @@ class Placing:
         self._lead = range(start, start + length)
         told = [appraisal.sentences[number] for number in self._lead if appraisal.worth[number] > _NEEDED_IN_LEAD]
         self._fullness = min(1, sum(sentence.length for sentence in told) / limit)
+        self._leniency = min(1, math.log(max(1, limit / _USUAL_LIMIT), _LONG_OVER_USUAL))
         self._years = [year for sentence in told if (year := event_year(sentence.text)) is not None]
         self.margins = [
             worth - self._needed(number) if worth and self._may_follow(number) else -math.inf
@@ -94,7 +97,10 @@ class Placing:
         needed = least + (_NEEDED_AFTER_FULL_LEAD - least) * self._fullness
         if appraisal.passage_numbers[number] != self._spine and appraisal.passages[self._spine].is_whole:
             needed += _GRAFT + _SIMPLE * (passage.site == "simple") + _MENTION * (not passage.is_whole)
-        return needed + _EVENT * self._goes_back(appraisal.sentences[number].text)
+        needed += _EVENT * self._goes_back(appraisal.sentences[number].text)
+        if appraisal.passage_numbers[number] == self._spine:
+            needed -= (needed - _NEEDED_AT_LENGTH) * self._leniency
+        return needed
 
     def _goes_back(self, text: str) -> bool:
         """Whether it tells of the past after the lead has, without taking the story further."""
