@@ -1,6 +1,8 @@
 """Blind sheets for a grader who has seen neither the code nor earlier grades."""
 
+import argparse
 import json
+from pathlib import Path
 
 SHEET_CHARACTERS = 90_000
 
@@ -27,3 +29,17 @@ def read_grades(folder):
     if missing := key.keys() - grades.keys():
         raise SystemExit(f"items {', '.join(sorted(missing))} have no grade")
     return [(entry, grades[item]) for item, entry in key.items()]
+
+
+def command_line(description, make_sheet, tally, add_sheet_options):
+    parser = argparse.ArgumentParser(description=description)
+    commands = parser.add_subparsers(required=True)
+    sheet = commands.add_parser("sheet")
+    add_sheet_options(sheet)
+    sheet.add_argument("--seed", type=int, default=0)
+    sheet.add_argument("--skip", type=Path, action="append", default=[])
+    for command, run in ((sheet, make_sheet), (commands.add_parser("tally"), tally)):
+        command.add_argument("folder", type=Path)
+        command.set_defaults(run=run)
+    options = parser.parse_args()
+    options.run(options)

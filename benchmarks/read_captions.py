@@ -6,13 +6,11 @@ python benchmarks/read_captions.py tally FOLDER
 The maps and a list of sights named "landmarks" must have been added.
 """
 
-import argparse
 import json
 import random
 from collections import Counter
-from pathlib import Path
 
-from blind import read_grades, write_sheets
+from blind import command_line, read_grades, write_sheets
 from spots import is_kept_for_testing, spot_by, spots_in, subject_of
 
 from geocap import PlaceIndex
@@ -97,19 +95,7 @@ def tally(options):
             print(f"  {system}: {dict(Counter(grades))}")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(required=True)
-    sheet = commands.add_parser("sheet")
-    sheet.add_argument("--seed", type=int, default=0)
-    sheet.add_argument("--skip", type=Path, action="append", default=[])
-    sheet.add_argument("--maps", nargs="+", default=["liechtenstein"])
-    for command, run in ((sheet, make_sheet), (commands.add_parser("tally"), tally)):
-        command.add_argument("folder", type=Path)
-        command.set_defaults(run=run)
-    options = parser.parse_args()
-    options.run(options)
-
-
 if __name__ == "__main__":
-    main()
+    command_line(
+        __doc__, make_sheet, tally, lambda sheet: sheet.add_argument("--maps", nargs="+", default=["liechtenstein"])
+    )

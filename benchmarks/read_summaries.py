@@ -4,13 +4,12 @@ python benchmarks/read_summaries.py sheet TASKS FOLDER [--seed N] [--skip EARLIE
 python benchmarks/read_summaries.py tally FOLDER
 """
 
-import argparse
 import json
 import random
 from collections import Counter
 from pathlib import Path
 
-from blind import read_grades, write_sheets
+from blind import command_line, read_grades, write_sheets
 
 import geocap
 from geocap.corpora.names import WrittenName
@@ -77,19 +76,5 @@ def tally(options):
             print(f"  {system}: {clean} clean; {dict(Counter(fault for found in faults for fault in sorted(found)))}")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(required=True)
-    sheet = commands.add_parser("sheet")
-    sheet.add_argument("tasks", type=Path)
-    sheet.add_argument("--seed", type=int, default=0)
-    sheet.add_argument("--skip", type=Path, action="append", default=[])
-    for command, run in ((sheet, make_sheet), (commands.add_parser("tally"), tally)):
-        command.add_argument("folder", type=Path)
-        command.set_defaults(run=run)
-    options = parser.parse_args()
-    options.run(options)
-
-
 if __name__ == "__main__":
-    main()
+    command_line(__doc__, make_sheet, tally, lambda sheet: sheet.add_argument("tasks", type=Path))
