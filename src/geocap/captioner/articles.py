@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from geocap.text.english.names import LINKING_WORDS
@@ -36,7 +36,6 @@ def name_features(name: str, kind: PlaceType | None) -> list[str]:
     return [*features, *lineage, *(f"{shape} {ancestor}" for ancestor in lineage)]
 
 
-@lru_cache(maxsize=2**14)
 def takes_article(name: str, kind: PlaceType) -> bool:
     weights, exceptions = _learned()
     # A village of a famous name's spelling does not share its article.

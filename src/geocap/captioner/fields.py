@@ -8,7 +8,7 @@ from geocap.captioner.models.generator import Generated, Situation
 from geocap.captioner.models.pointer.candidates import enclosing_sighting, regions
 from geocap.captioner.realization import Claim, realize, sentence_case
 from geocap.captioner.results import Address, Caption, Reference
-from geocap.captioner.subject.vocabulary import UNKNOWN_SUBJECT, Subject, read_vocabulary
+from geocap.captioner.subject.vocabulary import UNKNOWN_SUBJECT, Subject, read_vocabulary, without_article
 from geocap.photos.changes import Annotation
 from geocap.toponyms.visibility import NEAR_LARGE_M
 
@@ -45,11 +45,7 @@ def with_subject(place_only: Caption, subject: Subject) -> Caption:
 def keywords_of(subject: Subject) -> tuple[str, ...]:
     """From the specific to the general."""
     phrases = () if subject == UNKNOWN_SUBJECT else (subject.phrase, *subject.broader)
-    return tuple(dict.fromkeys(map(_bare, phrases)))
-
-
-def _bare(phrase: str) -> str:
-    return phrase.removeprefix("a ").removeprefix("an ").removeprefix("the ")
+    return tuple(dict.fromkeys(map(without_article, phrases)))
 
 
 def in_private_zone(situation: Situation) -> Generated:
@@ -101,12 +97,11 @@ def _alternatives(situation: Situation, written: Generated) -> tuple[str, ...]:
     """Other subjects come first, as a subject is wrong more often than a place."""
     phrases = situation.subject.alternatives[:_OTHER_SUBJECTS] if situation.subject else ()
     # Another subject would not be the object that this one was taken for, but the camera is still near that.
-    claims = [Claim("near", claim.seen) if claim.relation == "shows" else claim for claim in written.claims]
-    claims = (
-        [claim for claim in claims if claim in written.claims or "near" in situation.view.true_relations(claim.seen)]
-        if phrases
-        else []
-    )
+    claims = [
+        Claim("near", claim.seen) if claim.relation == "shows" else claim
+        for claim in written.claims
+        if claim.relation != "shows" or "near" in situation.view.true_relations(claim.seen)
+    ]
     others = [*(realize(Subject(phrase), claims, situation.lang) for phrase in phrases), *written.alternatives]
     return tuple(text for text in dict.fromkeys(others) if text != written.text)
 

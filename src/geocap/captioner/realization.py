@@ -8,7 +8,7 @@ from typing import NamedTuple
 from geocap.captioner.articles import takes_article
 from geocap.captioner.subject.vocabulary import Subject
 from geocap.text.english import places as words
-from geocap.toponyms.gazetteer import world
+from geocap.toponyms.locality import lies_outside
 from geocap.toponyms.place import Place
 from geocap.toponyms.relations import DIRECTIONS, STATE_DISTANCE_BEYOND_M
 from geocap.toponyms.surroundings import Sighting
@@ -134,7 +134,7 @@ def _reads_as_address(previous: Claim, container: Place) -> bool:
         reach_m = max(_SAME_TOWN_M, container.built_up_radius_m / 4)
         return not _is_address(place) and previous.seen.distance_m < reach_m
     if container.type == "country":
-        return (place.country_code or world().country_code(place.lat, place.lon)) in (None, container.country_code)
+        return not lies_outside(place, container)
     if container.type == "state":
         return place.state_name in (None, container.name)
     return previous.seen.distance_m < STATE_DISTANCE_BEYOND_M

@@ -64,6 +64,11 @@ class Locality:
         return place in self._areas
 
 
+def lies_outside(place: Place, country: Place) -> bool:
+    """False where the place's own country is not known."""
+    return (place.country_code or world().country_code(place.lat, place.lon)) not in (None, country.country_code)
+
+
 def locate(surroundings: Surroundings) -> Locality:
     """Mapped boundaries decide where they close; the gazetteer fills in the other fields."""
     lat, lon = surroundings.position.lat, surroundings.position.lon

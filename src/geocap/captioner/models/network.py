@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from geocap.support.layers import linear
 from geocap.toponyms.taxonomy import TYPES
 
 Array = Any
@@ -169,10 +170,7 @@ class Network:
         return self._log_softmax(self._layer("mask", hidden))
 
     def _layer(self, name: str, values: Array) -> Array:
-        weight = self.weights[f"{name}.weight"]
-        # One large product is far quicker in NumPy than a stack of small ones.
-        flat = values.reshape(-1, weight.shape[0])
-        return (flat @ weight + self.weights[f"{name}.bias"]).reshape(*values.shape[:-1], -1)
+        return linear(self.weights, name, values)
 
     def _sigmoid(self, values: Array) -> Array:
         return 0.5 + 0.5 * self._xp.tanh(0.5 * values)

@@ -65,10 +65,11 @@ def without_other_names(definition: str) -> str:
 
 def shorter_definitions(definition: str) -> Iterator[str]:
     """ "X is a Y in Z, …" ended early, longest first, wherever what remains says where and is no less true."""
-    copula = _COPULA.search(definition)
-    for cut in reversed(list(_ADDITION.finditer(definition, copula.end())) if copula else []):
+    if not (copula := _COPULA.search(definition)):
+        return
+    for cut in reversed(list(_ADDITION.finditer(definition, copula.end()))):
         kept, dropped = definition[: cut.start()].rstrip(",;"), definition[cut.end() :]
-        said = kept[copula.end() - 1 :] if copula else ""
+        said = kept[copula.end() - 1 :]
         # "The largest town, with Elm" and "between A, B, and C" would change their meaning.
         limits_a_rank = _SUPERLATIVE.search(said) and _NARROWS.match(definition, cut.start())
         ends_a_list = cut[0] == ", " and dropped.startswith("and ") and not dropped.startswith(("and is ", "and it"))

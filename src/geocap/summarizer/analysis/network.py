@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from geocap.summarizer.analysis.features import LOOK_BACK
+from geocap.support.layers import linear
 
 Array = Any
 
@@ -79,10 +80,7 @@ class JudgeNetwork:
         return xp.concatenate([xp.roll(values, step, 0), values, xp.roll(values, -step, 0)], axis=1)
 
     def _layer(self, name: str, values: Array) -> Array:
-        weight = self._weights[f"{name}.weight"]
-        # One large product is far quicker in NumPy than a stack of small ones.
-        flat = values.reshape(-1, weight.shape[0]) @ weight + self._weights[f"{name}.bias"]
-        return flat.reshape(*values.shape[:-1], weight.shape[1])
+        return linear(self._weights, name, values)
 
     def _relu(self, values: Array) -> Array:
         return values.clip(0)

@@ -77,10 +77,10 @@ class Passage:
     @cached_property
     def whereabouts(self) -> set[str]:
         """The proper names in its title and in the sentence that introduces the place."""
-        heading = self.document.heading or ""
-        title = split_qualifier(heading)[1] if self.is_whole else heading
         text = self.first_naming.text if self.first_naming else ""
-        return self._telling(proper_words(f"The {title}") | proper_words(f"It {_split_at_copula(text)[1] or text}"))
+        return self._telling(
+            proper_words(f"The {self._place_in_title}") | proper_words(f"It {_split_at_copula(text)[1] or text}")
+        )
 
     @cached_property
     def proper_names(self) -> set[str]:
@@ -101,15 +101,19 @@ class Passage:
     @property
     def candidate(self) -> Candidate:
         """Its place, as an entry in a list of namesakes."""
-        heading = self.document.heading or ""
-        title = split_qualifier(heading)[1] if self.is_whole else heading
         stated = _WHERE.search(self.first_naming.text) if self.first_naming else None
         kind = self.type or type_in_name(self.name.core)
-        where = title or (stated[1] if stated else None)
+        where = self._place_in_title or (stated[1] if stated else None)
         return Candidate(self.name.core, kind.name if kind else None, where, source=self.document.source)
 
     def similarity(self, other: "Passage") -> float:
         return sum(self.vector[word] * other.vector[word] for word in sorted(self.vector.keys() & other.vector.keys()))
+
+    @property
+    def _place_in_title(self) -> str:
+        """The qualifier of the place's own page, or the whole title of a page that only mentions it."""
+        heading = self.document.heading or ""
+        return split_qualifier(heading)[1] if self.is_whole else heading
 
     def _telling(self, words: set[str]) -> set[str]:
         return {word for word in words - self.name.words - COMMONPLACE_IN_NAMES if not type_from_word(word)}

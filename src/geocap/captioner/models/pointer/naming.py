@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from geocap.captioner.realization import is_generic
 from geocap.text.normalization import name_key
-from geocap.toponyms.gazetteer import world
+from geocap.toponyms.locality import lies_outside
 from geocap.toponyms.place import Place
 from geocap.toponyms.relations import Viewpoint
 from geocap.toponyms.surroundings import Sighting
@@ -38,7 +38,7 @@ def is_town_abroad(view: Viewpoint, place: Place) -> bool:
     country = view.locality.country
     if not (country and place.kind.is_a("settlement")) or view.locality.includes(place):
         return False
-    return (place.country_code or world().country_code(place.lat, place.lon)) not in (None, country.country_code)
+    return lies_outside(place, country)
 
 
 def is_far_from_its_houses(view: Viewpoint, town: Place) -> bool:

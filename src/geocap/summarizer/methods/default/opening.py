@@ -7,12 +7,10 @@ from geocap.object_types.isa import define
 from geocap.summarizer.analysis.cleaning import shorter_definitions, without_other_names
 from geocap.summarizer.analysis.filters import is_prose
 from geocap.summarizer.analysis.judge import Judgements, load_judge
-from geocap.summarizer.methods.default.appraisal import Appraisal
+from geocap.summarizer.methods.default.appraisal import MAX_BROKEN, Appraisal
 
 _DEFINES = 0.5
 
-# An opening is worth the risk of a small blemish that would rule out another sentence.
-_MAX_BROKEN = 0.5
 _MOST_TRIED = 4
 _STANDS_ALONE = 0.5
 _IS_SUBJECT = _SURELY_ON_IT = 0.2
@@ -74,4 +72,4 @@ def _forms(appraisal: Appraisal, number: int) -> list[str]:
     # A lost figure is usually in the tail, so a shorter form may be whole.
     alone = [replace(appraisal.passage(number), sentences=[replace(sentence, original=form)]) for form in forms]
     broken = Judgements(load_judge(), alone, appraisal.material.type).chance["broken"]
-    return [form for form, chance in zip(forms, broken, strict=True) if chance < _MAX_BROKEN]
+    return [form for form, chance in zip(forms, broken, strict=True) if chance < MAX_BROKEN]
