@@ -49,7 +49,7 @@ def summarizer(tasks: tuple[Path, ...], out: Path | None, format: str) -> None:
 @click.option("--geography/--no-geography", default=True, help="Without it, the Show, Attend and Tell baseline.")
 @click.option("--glove", type=PATH, help="300-dimensional GloVe vectors, as text.")
 @click.option("--choices", type=PATH, help="Shipped preset: a table of the references that captions should have.")
-@click.option("--epochs", type=click.IntRange(min=1), help="At most. Default: 120 (paper) or 6 (shipped).")
+@click.option("--epochs", type=click.IntRange(min=1), help="At most. Default: 120 (paper) or 8 (shipped).")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 @format_option()
 def captioner(captions: tuple[Path, ...], out: Path, format: str, **options: Any) -> None:

@@ -21,7 +21,7 @@ FEATURES = ("log distance", "log size", "log population", "salience")
 _FORMAT = StoredFormat(1, "delete it or train it again")
 # Where a place spans less than this share of its distance, its box is close enough for ranking.
 _BOX_WILL_DO = 0.1
-# Measuring can only lower a score, so a place further down than this will not be named in any case.
+# A place further down than this is seldom named, so its box will do as well.
 _MEASURED = 40
 
 LINEAGE = np.array([[name in kind.lineage for name in TYPES] for kind in TYPES.values()], float)

@@ -11,7 +11,7 @@ from geocap.summarizer.analysis.material import Material
 from geocap.summarizer.analysis.topic import Passage
 from geocap.text.english.discourse import ADVICE, BEARINGS
 
-# A fault costs more than an omission, so these are well below a half. All were chosen on the training tasks.
+# A fault costs more than an omission, so none of these is above a half.
 MAX_BROKEN = 0.5
 # Where some figures are surely lost, a doubtful sentence has probably lost one too.
 _MAX_BROKEN_IF_DAMAGED, _SURELY_BROKEN, _SEVERAL = 0.2, 0.8, 2
